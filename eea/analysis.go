@@ -78,9 +78,8 @@ func newAnalysis(m *model.Model, recursion func() (*moments.Recursion, error), o
 		return nil, model.Invalid("ia", "cannot go with --order: it is order 0")
 	case o.MaxMemory < 0:
 		return nil, model.Invalid("max-memory", "cannot be negative")
-	case o.MaxMemory == 0:
-		o.MaxMemory = machine.DefaultMemory()
 	}
+	o.MaxMemory = machine.Memory(o.MaxMemory)
 	return &Analysis{o, m, recursion}, nil
 }
 

@@ -52,7 +52,8 @@ func limitAtZero(once, twice SteadyState) SteadyState {
 		}
 		return 2*x - y
 	}
-	return SteadyState{0, true, limit(once.MSE, twice.MSE), limit(once.EMSE, twice.EMSE), limit(once.MSD, twice.MSD), once.Digits, once.EMSEDigits}
+	return SteadyState{0, true, limit(once.MSE, twice.MSE), limit(once.EMSE, twice.EMSE), limit(once.MSD, twice.MSD),
+		limit(once.Misadjustment, twice.Misadjustment), once.Digits, once.EMSEDigits}
 }
 
 func goldenSection(f func(float64) float64, low, high float64) float64 {

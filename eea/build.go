@@ -14,8 +14,8 @@ import (
 type BuildOptions struct {
 	Symbols Symbols       // for a model; a recursion has what symbols it was built with
 	Beta    *model.Number // nil leaves the step size a symbol
-	// Transient keeps the moments of the noise as states, so that the system is exact from
-	// k = 0. Otherwise they are folded into b, as published.
+	// Transient keeps the moments of the noise as states, so that b is constant.
+	// Otherwise they are folded into b, as published, and it differs in the first steps.
 	Transient bool
 }
 

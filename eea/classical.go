@@ -152,7 +152,7 @@ func (s *theorySteady) at(ctx context.Context, beta float64) (_ SteadyState, err
 			return SteadyState{}, err
 		}
 		if beta >= bound*(1-boundMargin) {
-			return SteadyState{Beta: beta, MSE: math.Inf(1), EMSE: math.Inf(1), MSD: math.Inf(1)}, nil
+			return unstableAt(beta), nil
 		}
 	}
 	if err := s.checkApproximation(beta, bound); err != nil {
@@ -160,7 +160,7 @@ func (s *theorySteady) at(ctx context.Context, beta float64) (_ SteadyState, err
 	}
 	state, err := f.Steady(ctx, beta)
 	digits := steadyDigits(state.Uncertainty + 1e-15*bound/(bound-beta))
-	return SteadyState{beta, true, state.MSE, state.EMSE, state.MSD, digits, digits}, err
+	return SteadyState{beta, true, state.MSE, state.EMSE, state.MSD, model.Misadjustment(state.EMSE, state.Floor), digits, digits}, err
 }
 
 func (a *Analysis) classicalTrajectory(ctx context.Context) (Trajectory, error) {

@@ -67,7 +67,7 @@ func TestClassicalEqualsOrderZero(t *testing.T) {
 			want := succeed(engine.Steady(t.Context(), share*bound))(t).States[0]
 			got := succeed(steady.at(t.Context(), want.Beta))(t)
 			agree(t, "steady MSE", got.MSE, want.MSE, 1e-9)
-			agree(t, "steady EMSE", got.EMSE+m.NoisePower(), want.MSE, 1e-9)
+			agree(t, "steady EMSE", got.EMSE+floorOf(t, m), want.MSE, 1e-9)
 			agree(t, "steady MSD", got.MSD, want.MSD, 1e-9)
 		}
 
@@ -170,4 +170,15 @@ func TestRandomInputHalvesTheBoundOfATone(t *testing.T) {
 	agree(t, "beta_max", s.BetaMax, 0.4, 1e-9)
 	agree(t, "IA bound", s.BetaMaxIA, 0.2, 1e-9)
 	agree(t, "rho", s.Decays[0].Rho(), 1-0.001*5, 1e-10) // the poles of the equivalent notch
+}
+
+func floorOf(t *testing.T, m model.Model) float64 {
+	if m.HasPlant() {
+		return m.NoisePower()
+	}
+	_, mse, err := m.Wiener()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return mse
 }

@@ -14,5 +14,6 @@
 // Analysis then give each result.
 //
 // The deviation is w* - w. MSD is its mean square, MSE is E e^2, and EMSE is the MSE less
-// the power of the noise, which coloured noise can make negative. beta is MATLAB's mu.
+// the power of the noise, or without a plant less the Wiener MSE. Coloured noise can make it
+// negative. beta is MATLAB's mu.
 package eea

@@ -12,7 +12,8 @@ import (
 type outputs struct {
 	mse, msd   moments.Output
 	unmodelled float64 // the constant part of the MSD
-	unmatched  float64 // the constant part of the MSE, other than the noise
+	unmatched  float64 // the constant part of the EMSE: the power of unmodelled taps
+	floor      float64 // the MSE less the EMSE
 	truncated  bool
 }
 
@@ -22,13 +23,21 @@ func (a *Analysis) outputs(r *moments.Recursion, maker moments.Outputs) outputs 
 		unmodelled: r.Unmodelled.Float(), truncated: a.options.Order > 0,
 	}
 	for _, t := range r.Variables[r.Error].Terms {
-		if a.model != nil && t.Of == moments.One && t.Sample.Source != noiseSource(r) {
+		if a.hasPlant() && t.Of == moments.One && t.Sample.Source != noiseSource(r) {
 			c := t.Coefficient.Float()
 			o.unmatched += c * c * r.Sources[t.Sample.Source].Variance.Float()
 		}
 	}
+	if a.hasPlant() {
+		o.floor = a.model.NoisePower()
+	} else {
+		o.floor = o.mse.Constant()
+	}
 	return o
 }
+
+// hasPlant reports whether the EMSE is measured from the noise, and not from the MSE at w*.
+func (a *Analysis) hasPlant() bool { return a.model != nil && a.model.HasPlant() }
 
 // noiseSource returns the index of the measurement noise, or moments.NoSource.
 func noiseSource(r *moments.Recursion) int {

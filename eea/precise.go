@@ -78,7 +78,7 @@ func (a *Analysis) exactOutputs(s *exact.System) (mse, emse, msd exact.Form) {
 	r := s.Closure.Recursion()
 	mse = s.Mean([]moments.Var{r.Error, r.Error})
 	noise := mse.Constant()
-	if a.model != nil {
+	if a.hasPlant() {
 		noise = monomial.Poly{}
 		for _, tap := range a.model.A {
 			noise = noise.Add(monomial.Constant(tap.Rat()).Pow(2).Mul(monomial.Constant(a.model.NoiseVar.Rat())))
@@ -136,6 +136,7 @@ type PreciseSteadyState struct {
 	Beta           model.Number
 	Stable         bool
 	MSE, EMSE, MSD Decimal
+	Misadjustment  Decimal // empty too if the EMSE is all of the MSE
 }
 
 // PreciseSteady is a Steady to many digits.
@@ -154,7 +155,13 @@ func (a *Analysis) PreciseSteady(ctx context.Context, n int, steps ...model.Numb
 	if err != nil {
 		return result, err
 	}
-	steady := digits.Steady{System: s, Outputs: s.Output(a.exactOutputs(s))}
+	mse, emse, msd := a.exactOutputs(s)
+	forms := []exact.Form{mse, emse, msd}
+	floor, isNumber := mse.Constant().Add(emse.Constant().Neg()).Rat()
+	if isNumber && floor.Sign() > 0 {
+		forms = append(forms, emse.Times(monomial.Constant(new(big.Rat).Inv(floor))))
+	}
+	steady := digits.Steady{System: s, Outputs: s.Output(forms...)}
 	if steady.Levels, steady.Bound, err = a.preciseLevels(ctx, s, StabilityOptions{Moment: 2}, steps); err != nil {
 		return result, err
 	}
@@ -170,7 +177,8 @@ func (a *Analysis) PreciseSteady(ctx context.Context, n int, steps ...model.Numb
 				return PreciseSteady{}, err
 			}
 			if values != nil {
-				state = PreciseSteadyState{beta, true, values[0], values[1], values[2]}
+				values = append(values, "")
+				state = PreciseSteadyState{beta, true, values[0], values[1], values[2], values[3]}
 			}
 		}
 		result.States = append(result.States, state)

@@ -110,7 +110,14 @@ func TestTheCurveReachesTheSteadyState(t *testing.T) {
 		curve := must(a.Curve(t.Context(), eea.Constant(beta), 50+int(70*decay.TimeConstant())))(t)
 		near(t, curve.FinalMSD+1e-12, steady.MSD+1e-12, 1e-10, m)
 		near(t, curve.MSE[len(curve.MSE)-1]+1e-12, steady.MSE+1e-12, 1e-10, m)
-		near(t, steady.EMSE+m.NoisePower()+1e-12, steady.MSE+1e-12, 1e-12, m)
+		floor := m.NoisePower()
+		if !m.HasPlant() {
+			_, floor, _ = m.Wiener()
+		}
+		near(t, steady.EMSE+floor+1e-12, steady.MSE+1e-12, 1e-12, m)
+		if floor > 1e-9 {
+			near(t, steady.Misadjustment*floor+1, steady.EMSE+1, 1e-9, m)
+		}
 	})
 }
 

@@ -16,6 +16,8 @@ type SteadyState struct {
 	// Stable is false at or above beta_max, where there is no limit and the rest is +Inf.
 	Stable         bool
 	MSE, EMSE, MSD float64
+	// Misadjustment is the EMSE over the rest of the MSE. It is NaN if nothing is left.
+	Misadjustment float64
 	// Digits is how many significant digits are right: 10, or fewer very near beta_max.
 	Digits int
 	// EMSEDigits is the same for the EMSE, which has fewer near a change of its sign.
@@ -57,13 +59,18 @@ type steadySolver interface {
 	at(ctx context.Context, beta float64) (SteadyState, error)
 }
 
+func unstableAt(beta float64) SteadyState {
+	inf := math.Inf(1)
+	return SteadyState{Beta: beta, MSE: inf, EMSE: inf, MSD: inf, Misadjustment: inf}
+}
+
 // boundMargin is how near beta_max a step size counts as at it.
 const boundMargin = 1e-9
 
 func (a *Analysis) steadyAt(ctx context.Context, s steadySolver, beta float64) (SteadyState, error) {
 	switch drifts := a.model != nil && !a.model.DriftVar.IsZero(); {
 	case beta >= s.betaMax()*(1-boundMargin) || beta == 0 && drifts:
-		return SteadyState{Beta: beta, MSE: math.Inf(1), EMSE: math.Inf(1), MSD: math.Inf(1)}, nil
+		return unstableAt(beta), nil
 	case beta > 0 && beta < 1e-30*s.betaMax():
 		return SteadyState{}, model.Invalid("beta", "%g is below 1e-30 of beta_max, and too small to compute with", beta)
 	}
@@ -115,7 +122,8 @@ func (s *closedSteady) at(ctx context.Context, beta float64) (_ SteadyState, err
 		return SteadyState{}, err
 	}
 	digits := steadyDigits(uncertainty)
-	state := SteadyState{beta, true, s.mseAt(y, beta), s.emseAt(y, beta), s.msdAt(y), digits, digits}
+	emse := s.emseAt(y, beta)
+	state := SteadyState{beta, true, s.mseAt(y, beta), emse, s.msdAt(y), model.Misadjustment(emse, s.floor), digits, digits}
 	if math.IsNaN(state.MSE + state.MSD) {
 		return SteadyState{}, fmt.Errorf("at beta = %g, %w", beta, ErrOrderTooLow)
 	}

@@ -121,7 +121,7 @@ func explore(ctx context.Context, r *Recursion, o Options) (*plan, *graph, error
 		return nil, nil, errors.New("an order is at least 0, and above 0 it needs the orthogonal basis")
 	}
 	if o.MaxMemory == 0 {
-		o.MaxMemory = machine.DefaultMemory()
+		o.MaxMemory = machine.Memory(0)
 	}
 	p, size, err := survey(r, o)
 	if err != nil {

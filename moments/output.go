@@ -93,6 +93,11 @@ func (o Output) InBeta(buffer, y []float64) []float64 {
 	return buffer
 }
 
+// Constant returns the value of the output with every state and beta at zero.
+func (o Output) Constant() float64 {
+	return o[:len(o)-len(o.Varying())].At([]float64{1}, 0)
+}
+
 // Varying returns the output without its constant term.
 func (o Output) Varying() Output {
 	if len(o) > 0 && o[0].Node == 0 {

@@ -38,9 +38,7 @@ func (j *job) options() eea.Options {
 		o.Order = j.count("order", 0, 0, mostOrder)
 		o.IA = o.Order == 0
 	}
-	if o.MaxMemory == 0 {
-		o.MaxMemory = machine.DefaultMemory()
-	}
+	o.MaxMemory = machine.Memory(o.MaxMemory)
 	debug.SetMemoryLimit(max(o.MaxMemory, 64<<20) + ballast)
 	return o
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"eea/eea"
+	"eea/eea/model"
 
 	"github.com/urfave/cli/v2"
 )
@@ -33,7 +34,7 @@ type job struct {
 	err       error
 	fitted    bool          // the model is one that fit made
 	analysed  *eea.Analysis // if there is one, for the advice that follows a refusal
-	files     pendingFiles
+	files     files
 	progress  progress
 }
 
@@ -47,14 +48,18 @@ func versionText() string {
 	return version
 }
 
+const (
+	programSummary     = "predict exactly how an LMS adaptive filter behaves"
+	programDescription = "Exact expectation analysis drops the textbook assumption that the weights are independent of\n" +
+		"the input, under which the bound on the step size can be twice too high."
+)
+
 func (j *job) app() *cli.App {
 	app := &cli.App{
-		Name:    "eea",
-		Usage:   "predict exactly how an LMS adaptive filter behaves",
-		Version: versionText(),
-		Description: "Exact expectation analysis drops the textbook assumption that the weights are independent of\n" +
-			"the input, under which the bound on the step size can be twice too high.\n\n" +
-			"Examples:\n  eea stability --N 3 --M 2 --L 3\n  eea help stability",
+		Name:           "eea",
+		Usage:          programSummary,
+		Version:        versionText(),
+		Description:    programDescription + "\n\nExamples:\n  eea stability --N 3 --M 2 --L 3\n  eea help stability",
 		OnUsageError:   j.flagError,
 		ExitErrHandler: func(*cli.Context, error) {}, // run reports errors
 	}
@@ -66,7 +71,7 @@ func (j *job) app() *cli.App {
 			OnUsageError:    j.flagError,
 			Action: func(context *cli.Context) error {
 				if j.cli, j.given = context, context.LocalFlagNames(); context.NArg() > c.mostFiles {
-					return usagef("%s has a stray argument, %.40q; write a list without spaces, as in 1,-0.9, or in quotes", c.name, context.Args().Get(c.mostFiles))
+					return usagef("%s has a stray argument, %s; write a list without spaces, as in 1,-0.9, or in quotes", c.name, model.Quote(context.Args().Get(c.mostFiles)))
 				}
 				return j.withWaysOn(c.run(j))
 			},
@@ -77,17 +82,18 @@ func (j *job) app() *cli.App {
 
 func (j *job) dispatch() error {
 	app, arguments := j.app(), j.arguments
-	if len(arguments) > 1 && (arguments[0] == "help" || arguments[0] == "h") {
-		arguments = []string{arguments[1], "--help"}
+	if len(arguments) > 0 && isHelp(arguments[0]) {
+		topics := slices.DeleteFunc(slices.Clone(arguments), isHelp)
+		arguments = append(topics[:min(1, len(topics))], "--help")
 	}
-	if len(arguments) > 0 && arguments[0] != "help" && !strings.HasPrefix(arguments[0], "-") {
+	if len(arguments) > 0 && !strings.HasPrefix(arguments[0], "-") {
 		c := app.Command(arguments[0])
 		if c == nil {
 			var names []string
 			for _, c := range app.Commands {
 				names = append(names, c.Name)
 			}
-			return usagef("%.40q is not a command; the commands are %s", arguments[0], strings.Join(names, ", "))
+			return usagef("%s is not a command; the commands are %s", model.Quote(arguments[0]), strings.Join(names, ", "))
 		}
 		ordered, err := flagsFirst(c, arguments[1:])
 		if err != nil {
@@ -98,6 +104,8 @@ func (j *job) dispatch() error {
 	return app.RunContext(j.ctx, append([]string{app.Name}, arguments...))
 }
 
+func isHelp(word string) bool { return word == "help" || word == "h" }
+
 func (j *job) flagError(_ *cli.Context, err error, _ bool) error {
 	return usagef("%v; see eea help", err)
 }
@@ -106,10 +114,14 @@ func (j *job) flagError(_ *cli.Context, err error, _ bool) error {
 // them, and names any flag that the command does not have.
 func flagsFirst(c *cli.Command, arguments []string) ([]string, error) {
 	var flags, files []string
+	given := make([]int, len(c.Flags))
 	for i := 0; i < len(arguments); i++ {
 		argument := arguments[i]
 		name, _, hasValue := strings.Cut(strings.TrimLeft(argument, "-"), "=")
 		at := slices.IndexFunc(c.Flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), name) })
+		if at >= 0 && strings.HasPrefix(argument, "-") {
+			given[at]++
+		}
 		switch {
 		case argument == "--":
 			files, i = append(files, arguments[i+1:]...), len(arguments)
@@ -119,6 +131,8 @@ func flagsFirst(c *cli.Command, arguments []string) ([]string, error) {
 			return []string{"--help"}, nil
 		case at < 0:
 			return nil, unknownFlag(c, name)
+		case given[at] > 1:
+			return nil, usagef("--%s is given twice; give it once", c.Flags[at].Names()[0])
 		case hasValue || !c.Flags[at].(cli.DocGenerationFlag).TakesValue():
 			flags = append(flags, argument)
 		case i+1 == len(arguments) || strings.HasPrefix(arguments[i+1], "--"):
@@ -150,7 +164,7 @@ func unknownFlag(c *cli.Command, name string) error {
 		}
 	}
 	if guess != "" {
-		return usagef("--%.40s is not a flag of %s; did you mean %s? See eea help %s", name, c.Name, guess, c.Name)
+		return usagef("%s is not a flag of %s; did you mean %s? See eea help %s", model.Quote("--"+name), c.Name, guess, c.Name)
 	}
-	return usagef("--%.40s is not a flag of %s; see eea help %s", name, c.Name, c.Name)
+	return usagef("%s is not a flag of %s; see eea help %s", model.Quote("--"+name), c.Name, c.Name)
 }

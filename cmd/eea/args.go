@@ -99,7 +99,7 @@ func (j *job) choice(name string, choices ...string) string {
 		return value
 	}
 	if j.has(name) {
-		j.invalid(name, "%.40q is not one of %s", j.text(name), strings.Join(choices, ", "))
+		j.invalid(name, "%s is not one of %s", model.Quote(j.text(name)), strings.Join(choices, ", "))
 	}
 	return choices[0]
 }
@@ -136,7 +136,7 @@ func (j *job) count(name string, otherwise, least, most int) int {
 	}
 	n := j.parse(name, j.text(name)).Rat()
 	if !n.IsInt() || !n.Num().IsInt64() || n.Num().Int64() < int64(least) || n.Num().Int64() > int64(most) {
-		j.invalid(name, "must be a whole number from %d to %d, not %.40s", least, most, j.text(name))
+		j.invalid(name, "must be a whole number from %d to %d, not %g", least, most, model.Rational(n).Float())
 		return least
 	}
 	return int(n.Num().Int64())
@@ -147,18 +147,22 @@ func (j *job) bytes(name string) int64 {
 	if !j.has(name) {
 		return 0
 	}
+	if strings.Contains(j.text(name), ",") {
+		j.invalid(name, "the comma in %s may mark decimals or thousands; write 1.5GB or 1500MB", model.Quote(j.text(name)))
+	}
 	n, err := humanize.ParseBytes(j.text(name))
 	if plain, notPlain := model.Parse(j.text(name)); notPlain == nil {
 		n, err = uint64(max(0, min(plain.Float(), 1<<62))), nil
 	}
 	if err != nil || n < 1<<20 || n > 1<<62 {
-		j.invalid(name, "%.40q is not a size of at least 1MiB, such as 500MiB or 8GiB", j.text(name))
+		j.invalid(name, "%s is not a size of at least 1MiB, such as 500MiB or 8GiB", model.Quote(j.text(name)))
 	}
 	return int64(n)
 }
 
 // read passes the file that a flag names, or standard input for "-", to a parser.
 func (j *job) read(name, path string, parse func(io.Reader) error) {
+	j.fail(j.files.protect(path))
 	file := os.Stdin
 	if path != "-" {
 		var err error

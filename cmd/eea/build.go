@@ -35,7 +35,7 @@ func buildCommand() command {
 		flags: slices.Concat([]cli.Flag{
 			option(ownFlags, "beta", "the step `size` (default a symbol)"),
 			toggle(ownFlags, "count", "give only P, the number of states"),
-			toggle(ownFlags, "transient", "keep the moments of coloured noise as states, so that the system is exact from k = 0"),
+			toggle(ownFlags, "transient", "keep the moments of coloured noise as states, so that b is the same at every step"),
 		}, methodFlags(), modelFlags(), outputFlags(buildFormats()...)),
 		run: runBuild,
 	}
@@ -78,8 +78,8 @@ func runBuild(j *job) error {
 	if err != nil {
 		return err
 	}
-	if s.Folded() && (format == export.CSV || format.IsNumeric()) {
-		r.Note(export.FoldedNote)
+	if s.FirstSteps() > 0 && (format == export.CSV || format.IsNumeric()) {
+		r.Note(export.FirstStepsNote(s))
 	}
 	return j.writeWith(out, r, func(w io.Writer) error {
 		if format != export.Text {

@@ -79,6 +79,9 @@ func runCurve(j *job) error {
 	if err == nil {
 		err = c.start()
 	}
+	if err == nil && c.Method != "exact" && sequence == nil {
+		err = j.addVerdicts(c.Report, nil, []float64{beta})
+	}
 	if err == nil {
 		err = simulation.besideCurve(c)
 	}

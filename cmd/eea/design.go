@@ -11,6 +11,7 @@ import (
 	"eea/eea/model"
 	"eea/eea/simulate"
 	"eea/eea/theory"
+	"eea/solver/machine"
 )
 
 func designCommand() command {
@@ -43,7 +44,7 @@ func runDesign(j *job) error {
 	}
 	m := j.model()
 	j.require("emse", "the target excess MSE", "0.001")
-	o := theory.DesignOptions{Target: j.positive("emse", 1), Printed: j.on("printed"), MaxMemory: j.bytes("max-memory")}
+	o := theory.DesignOptions{Target: j.positive("emse", 1), Printed: j.on("printed"), MaxMemory: machine.Memory(j.bytes("max-memory"))}
 	runs := simulate.Options{
 		Trials: j.count("trials", 32, 2, simulate.MostTrials), Seed: j.seed(),
 		MaxMemory: o.MaxMemory, Progress: j.progress.report,
@@ -85,7 +86,7 @@ func runDesign(j *job) error {
 		emse = report.Missing("unstable")
 		r.Note("The mean square is unstable at this step size, though no run showed it: the table is for Gaussian input. Lower --emse.")
 	}
-	r.Add("emse", "predicted EMSE", emse, "with the bias and the residue, under the independence assumption")
+	r.Add("emse", "predicted EMSE", emse, "with the bias"+when(m.HasPlant(), " and the residue")+", under the independence assumption")
 	addCheck(r, d, run, predicted.EMSE)
 	return j.write(out, r)
 }

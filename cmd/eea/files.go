@@ -3,106 +3,131 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"sync"
 )
 
-// pendingFiles are results being written. Each replaces its target only once all are
-// whole, so a failure or an interrupt leaves what was there.
-type pendingFiles struct {
-	mutex     sync.Mutex
-	files     []pendingFile
-	discarded bool
+// files are those that a job reads and writes. No output may be an input or another
+// output, in whichever order they are named. Each output replaces its target only once
+// all are whole, so a failure or an interrupt leaves what was there.
+type files struct {
+	mutex   sync.Mutex
+	inputs  []fs.FileInfo
+	outputs []*outputFile
 }
 
-type pendingFile struct {
-	*os.File
-	target string // empty for a device or a pipe, which is written directly
-}
-
-// create returns the file that commit will put at a path.
-func (p *pendingFiles) create(path string) (*os.File, error) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.discarded {
-		return nil, fs.ErrClosed
+// protect notes that the job reads a file, which is standard input for "-".
+func (f *files) protect(path string) error {
+	info, err := os.Stat(path)
+	if path == "-" {
+		info, err = os.Stdin.Stat()
 	}
-	file, target, err := openBeside(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil // nothing can be lost, and the reader will name any fault
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.inputs = append(f.inputs, info)
+	return f.clash()
+}
+
+// create returns the output that a flag names, after checking that it can be written.
+func (f *files) create(flag, path string) (*outputFile, error) {
+	out, err := openOutput(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, cause(err))
+		return nil, usagef("--%s: %v", flag, cannotWrite(path, err))
 	}
-	p.files = append(p.files, pendingFile{file, target})
-	return file, nil
+	out.flag = flag
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.outputs = append(f.outputs, out)
+	return out, f.clash()
 }
 
-func openBeside(path string) (file *os.File, target string, err error) {
-	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
-		file, err = os.OpenFile(path, os.O_WRONLY, 0)
-		return file, "", err
-	}
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked
-	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".eea-%x", rand.Uint64()))
-	if file, err = os.OpenFile(temporary, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666); err == nil && old != nil {
-		_ = file.Chmod(old.Mode()) // not every file system has modes
-	}
-	return file, path, err
-}
-
-// cause strips the operation and the file's name, which may be a temporary one, from an error.
-func cause(err error) error {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Err
-	}
-	return err
-}
-
-// commit puts every file in its place.
-func (p *pendingFiles) commit() error {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for _, f := range p.files {
-		if err := f.Close(); err != nil {
-			return err
+// clash returns an error if an output would replace an input or an earlier output.
+func (f *files) clash() error {
+	for i, out := range f.outputs {
+		for _, input := range f.inputs {
+			if os.SameFile(input, out.old) {
+				const format = "--%s: %s is an input, and would be lost; choose another name"
+				return usagef(format, out.flag, out.path)
+			}
 		}
-	}
-	for ; len(p.files) > 0; p.files = p.files[1:] {
-		if f := p.files[0]; f.target != "" {
-			if err := os.Rename(f.Name(), f.target); err != nil {
-				return err
+		for _, other := range f.outputs[:i] {
+			if out.collides(other) {
+				const format = "--%s: names the same file as --%s; choose another name"
+				return usagef(format, out.flag, other.flag)
 			}
 		}
 	}
 	return nil
 }
 
-// discard removes the files that were not committed.
-func (p *pendingFiles) discard() {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for _, f := range p.files {
-		if f.Close(); f.target != "" {
-			os.Remove(f.Name())
-		}
+// standardOutput returns the writer of a result that has no file. If its reader leaves,
+// as head does, the job goes on for as long as it has files to make.
+func (f *files) standardOutput() io.Writer { return forgiving{os.Stdout, f} }
+
+// sink returns the writer of an output.
+func (f *files) sink(out *outputFile) io.Writer {
+	if out.isStream() {
+		return forgiving{out, f}
 	}
-	p.discarded = true
+	return out
 }
 
-// named rewrites an error in writing a pending file, so that it names the target.
-func (p *pendingFiles) named(err error) error {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		for _, f := range p.files {
-			if f.Name() == failed.Path && f.target != "" {
-				return fmt.Errorf("cannot write %s: %w", f.target, failed.Err)
+type forgiving struct {
+	stream io.Writer
+	files  *files
+}
+
+func (w forgiving) Write(p []byte) (int, error) {
+	n, err := w.stream.Write(p)
+	if isBrokenPipe(err) && w.files.anyPending() {
+		return len(p), nil
+	}
+	return n, err
+}
+
+func (f *files) anyPending() bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for _, out := range f.outputs {
+		if !out.isStream() {
+			return true
+		}
+	}
+	return false
+}
+
+// commit puts every output in its place.
+func (f *files) commit() error {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for _, step := range []func(*outputFile) error{(*outputFile).close, (*outputFile).rename} {
+		for _, out := range f.outputs {
+			if err := step(out); err != nil {
+				return cannotWrite(out.path, err)
 			}
 		}
 	}
-	return err
+	return nil
+}
+
+// discard removes what was not committed.
+func (f *files) discard() {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for _, out := range f.outputs {
+		out.discard()
+	}
+}
+
+// cannotWrite names the user's file in place of the one in an error, which may be temporary.
+func cannotWrite(path string, err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }

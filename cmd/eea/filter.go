@@ -52,7 +52,6 @@ func runFilter(j *job) error {
 	in := j.recordings()
 	m, beta := j.filterModel()
 	taps := j.desiredSource(&in, m)
-	j.protect(in, "output", "plot", "error", "filtered", "weights")
 	out := j.output()
 	errorFile, outputFile, weightsFile := j.signalFile("error", in.rate), j.signalFile("filtered", in.rate), j.signalFile("weights", in.rate)
 	if j.err != nil {

@@ -45,7 +45,6 @@ func runFit(j *job) error {
 		PlantTaps: j.count("plant-taps", 0, 1, fit.MostPlantTaps), Rate: in.rate,
 	}
 	j.onlyWith(len(in.signals) == 2, "a second recording, of the desired signal", "L", "plant-taps")
-	j.protect(in, "output", "plot")
 	n, out := j.count("N", 0, 1, model.MostTaps), j.output()
 	if j.err != nil {
 		return j.err

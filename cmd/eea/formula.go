@@ -63,6 +63,9 @@ func steadyFormulas(j *job) error {
 		r.Add("beta_max"+suffix, "", report.Float(f.BetaMax, boundDigits), "")
 		r.Note(fmt.Sprintf("%s hold for 0 < beta < beta_max = %.*g (%s). Beyond that there is no steady state, and their values mean nothing.",
 			whose, boundDigits, f.BetaMax, a.Options().Method()))
+		if suffix == "" && r.Method != "exact" {
+			return j.addVerdicts(r, nil, []float64{f.BetaMax})
+		}
 		return nil
 	}
 	err := add(a, "", "The formulas")

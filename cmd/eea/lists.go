@@ -43,6 +43,9 @@ func splitList(text string) (items []string, fault string) {
 		text = text[1 : len(text)-1]
 	}
 	parts := strings.Split(strings.TrimRight(strings.TrimSpace(text), ",;"), ",")
+	if surelyDecimalComma.MatchString(text) {
+		return nil, "has a comma that seems to mark decimals or thousands; write a decimal with a point, as in 0.05"
+	}
 	for _, part := range parts {
 		words := strings.Fields(strings.ReplaceAll(part, ";", " "))
 		switch {
@@ -56,13 +59,16 @@ func splitList(text string) (items []string, fault string) {
 	return items, ""
 }
 
+// surelyDecimalComma matches 1,05 and 1,000: no item of a list starts with 0 and a digit.
+var surelyDecimalComma = regexp.MustCompile(`\d,0\d`)
+
 var decimalComma = regexp.MustCompile(`^\s*0,\d+\s*$`)
 
 // steps returns the step sizes of --beta: a list, or first:step:last.
 func (j *job) steps() []model.Number {
 	var steps []model.Number
 	if parts := strings.Split(j.text("beta"), ":"); decimalComma.MatchString(j.text("beta")) {
-		j.invalid("beta", "%.40s would be a list of two step sizes; write a decimal with a point, as in 0.05", j.text("beta"))
+		j.invalid("beta", "%s would be a list of two step sizes; write a decimal with a point, as in 0.05", model.Quote(j.text("beta")))
 	} else if len(parts) == 1 || strings.HasPrefix(parts[0], "@") {
 		steps = j.list("beta", nil)
 	} else if len(parts) == 3 {

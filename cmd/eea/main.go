@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"eea/eea/model"
+	"eea/solver/machine"
 )
 
 // The exit codes.
@@ -21,6 +23,7 @@ const (
 	exitNoAnswer    = 1
 	exitUsage       = 2
 	exitInterrupted = 130
+	exitBrokenPipe  = 141 // as a shell reports SIGPIPE
 )
 
 const ballast = 96 << 20
@@ -28,12 +31,15 @@ const ballast = 96 << 20
 func main() { os.Exit(run(os.Args)) }
 
 func run(arguments []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	defer stop()
+	signal.Ignore(syscall.SIGPIPE) // a write then fails, and the job can finish or remove its files
 	// Large arrays hold no pointers, so collecting often is cheap, and keeps the peak low. The
 	// collector counts the ballast, though it is never touched, and so leaves a small job in peace.
 	debug.SetGCPercent(30)
-	defer runtime.KeepAlive(make([]byte, ballast))
+	if machine.Memory(math.MaxInt64) > 8*ballast { // under ulimit -v its addresses count
+		defer runtime.KeepAlive(make([]byte, ballast))
+	}
 	j := &job{ctx: ctx, arguments: arguments[1:]}
 	defer j.files.discard()
 	ended := make(chan error, 1)
@@ -52,9 +58,21 @@ func run(arguments []string) int {
 	if err == nil {
 		return 0
 	}
+	if isBrokenPipe(err) {
+		return exitBrokenPipe
+	}
 	code, message := explain(err)
 	fmt.Fprintln(os.Stderr, "eea:", message)
 	return code
+}
+
+// interrupts returns the signals that end a job. Under nohup, a hang-up is not one.
+func interrupts() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 // A usageError is a fault in the command line or in a file that it names.

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/cpuguy83/go-md2man/v2/md2man"
+	"github.com/urfave/cli/v2"
 )
 
 func manualCommand() command {
@@ -11,14 +14,38 @@ func manualCommand() command {
 		name: "manual", summary: "the manual page, for man",
 		description: "To install it, write it to a file eea.1 in a man1 folder.",
 		examples:    []string{"eea manual"},
-		run: func(j *job) error {
-			page, err := j.cli.App.ToManWithSection(1)
-			if err == nil {
-				_, err = fmt.Fprint(os.Stdout, page)
-			}
+		run: func(*job) error {
+			_, err := os.Stdout.Write(md2man.Render([]byte(manualPage())))
 			return err
 		},
 	}
+}
+
+// manualPage returns the page in Markdown.
+func manualPage() string {
+	var page strings.Builder
+	escaped := strings.NewReplacer("_", `\_`, "*", `\*`, "<", `\<`, "[", `\[`, "|", `\|`, "`", "").Replace
+	fmt.Fprintf(&page, "%% eea 1\n\n# NAME\n\neea - %s\n\n", programSummary)
+	fmt.Fprintf(&page, "# SYNOPSIS\n\n**eea** COMMAND \\[FILES] \\[FLAGS]\n\n# DESCRIPTION\n\n%s\n\n", programDescription)
+	page.WriteString("# COMMANDS\n\n")
+	for _, c := range commands() {
+		fmt.Fprintf(&page, "## eea %s %s\n\nGives %s.\n\n%s\n\n", c.name, escaped(c.files), escaped(c.summary), escaped(c.description))
+		for _, f := range c.flags {
+			fmt.Fprintf(&page, "**--%s** %s\n: %s\n\n", f.Names()[0], escaped(valueName(f)), escaped(usageOf(f)))
+		}
+		fmt.Fprintf(&page, "Examples:\n\n```\n%s\n```\n\n", strings.Join(c.examples, "\n"))
+	}
+	page.WriteString("# EXIT STATUS\n\n0 with an answer, 1 if none exists or is in reach, 2 for bad usage or input, and 130 if interrupted.\n")
+	return page.String()
+}
+
+func usageOf(f cli.Flag) string { return f.(cli.DocGenerationFlag).GetUsage() }
+
+// valueName returns the word in backquotes in a flag's usage, which a toggle lacks.
+func valueName(f cli.Flag) string {
+	_, rest, _ := strings.Cut(usageOf(f), "`")
+	name, _, _ := strings.Cut(rest, "`")
+	return name
 }
 
 func completionCommand() command {
@@ -37,15 +64,14 @@ func runCompletion(j *job) (err error) {
 	case "bash":
 		script = bashCompletion()
 	case "zsh":
-		script = "autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion()
+		script = "(( $+functions[compdef] )) || { autoload -U compinit && compinit; }\n" +
+			"autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion()
 	case "fish":
-		script, err = j.cli.App.ToFishCompletion()
+		script = fishCompletion()
 	default:
 		return usagef("completion needs a shell: bash, zsh or fish")
 	}
-	if err == nil {
-		_, err = fmt.Fprint(os.Stdout, script)
-	}
+	_, err = fmt.Fprint(os.Stdout, script)
 	return err
 }
 
@@ -73,4 +99,18 @@ func bashCompletion() string {
 }
 complete -o default -F _eea eea
 `
+}
+
+// fishCompletion offers commands and flags, and after a command leaves the shell to offer files.
+func fishCompletion() string {
+	var script strings.Builder
+	quoted := strings.NewReplacer(`\`, `\\`, `'`, `\'`, "`", "").Replace
+	for _, c := range commands() {
+		fmt.Fprintf(&script, "complete -c eea -n __fish_use_subcommand -f -a %s -d '%s'\n", c.name, quoted(c.summary))
+		for _, f := range c.flags {
+			fmt.Fprintf(&script, "complete -c eea -n '__fish_seen_subcommand_from %s' -l %s -d '%s'", c.name, f.Names()[0], quoted(usageOf(f)))
+			fmt.Fprintln(&script, when(valueName(f) != "", " -r"))
+		}
+	}
+	return script.String()
 }

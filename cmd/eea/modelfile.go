@@ -49,13 +49,13 @@ func readKey[T any](r io.Reader, key string, value *T) (others map[string]json.R
 
 // readModel reads the model of any JSON output, or a model on its own.
 func (j *job) readModel(r io.Reader, m *model.Model) error {
-	others, found, err := readKey(decoded(r), "model", m)
+	var whole bytes.Buffer
+	others, found, err := readKey(io.TeeReader(decoded(r), &whole), "model", m)
 	if err != nil {
 		return err
 	}
 	if !found {
-		whole, _ := json.Marshal(others) // it was just decoded
-		return json.Unmarshal(whole, m)
+		return json.NewDecoder(&whole).Decode(m)
 	}
 	j.fitted = string(others["method"]) == `"fit"`
 	for signal, overrides := range map[string][]string{

@@ -14,7 +14,7 @@ import (
 func modelFlags() []cli.Flag {
 	return slices.Concat([]cli.Flag{
 		option(modelGroup, "N", "the filter's `number` of taps"),
-		option(modelGroup, "b", "the input is white u filtered by this `list`, such as 1,-0.9 or @FILE"),
+		option(modelGroup, "b", "the input is white u filtered by this `list`, such as 1,-0.9 or \"@FILE\""),
 		option(modelGroup, "M", "in place of --b, the first `n` of 1, -0.9, 0.8, ... (default 1)"),
 		option(modelGroup, "a", "the noise is white eta filtered by this `list`"),
 		option(modelGroup, "L", "in place of --a, the first `n` of 1, -0.9, 0.8, ... (default 1)"),

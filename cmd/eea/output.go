@@ -62,7 +62,7 @@ func formatOf(path string) string {
 // work. The formats are text, csv, json and the given others.
 func (j *job) output(others ...string) *output {
 	formats := append([]string{"text", "csv", "json"}, others...)
-	o := &output{Writer: os.Stdout, format: j.choice("format", formats...), path: j.text("output")}
+	o := &output{Writer: j.files.standardOutput(), format: j.choice("format", formats...), path: j.text("output")}
 	if o.path == "-" {
 		o.path = ""
 	}
@@ -91,15 +91,16 @@ func (j *job) output(others ...string) *output {
 }
 
 // create returns a file that takes its name when the job finishes, or nil after a fault.
-func (j *job) create(flag, path string) *os.File {
+func (j *job) create(flag, path string) io.Writer {
 	if j.err != nil {
 		return nil
 	}
-	file, err := j.files.create(path)
+	file, err := j.files.create(flag, path)
 	if err != nil {
-		j.invalid(flag, "%v", err)
+		j.fail(err)
+		return nil
 	}
-	return file
+	return j.files.sink(file)
 }
 
 // finish puts the job's files in place, unless writing them gave an error.
@@ -110,7 +111,7 @@ func (j *job) finish(err error) error {
 	if err == nil {
 		err = j.files.commit()
 	}
-	return j.files.named(err)
+	return err
 }
 
 // barred clears the progress bar from a terminal before it writes there.

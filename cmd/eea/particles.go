@@ -50,17 +50,15 @@ func estimateStability(j *job, m model.Model, a *eea.Analysis, o eea.StabilityOp
 	if own, err := j.addOwnBounds(r, a.Options(), eea.Stability{BetaMax: e.BetaMax, BetaMaxIA: ia.BetaMax}); err != nil {
 		return err
 	} else if !own {
-		addOtherBounds(r, m, e.BetaMax, ia.BetaMax, false)
+		if err := addOtherBounds(r, m, e.BetaMax, ia.BetaMax, false); err != nil {
+			return err
+		}
 	}
 	if !e.Met {
 		r.Note(fmt.Sprintf("The tolerance of %g was not met: within the effort allowed, the interval reaches %.2g of beta_max.", options.Tolerance, reach))
 	}
-	for i, d := range ia.Decays { // below the bound the slow modes lead, and IA has those nearly right
-		if d.Beta >= e.BetaMax {
-			ia.Decays[i].LogRho = math.Inf(1)
-		}
-	}
-	addDecays(r, ia.Decays, "_ia")
+	addDecays(r, ia.Decays, "_ia") // below the bound the slow modes lead, and IA has those nearly right
+	markRates(r, eea.TrueBound{BetaMax: e.BetaMax, Low: e.Interval[0], High: e.Interval[1]}, o.Steps)
 	j.addRisk(r, e.BetaMax)
 
 	panel, trace := rhoPanel(), rhoSeries("particles", e.Trace)

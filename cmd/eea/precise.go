@@ -95,15 +95,22 @@ func preciseSteady(j *job) error {
 		return fmt.Errorf("--beta: %v is unstable, at or above beta_max = %s (%s); use a smaller step size", least, s.BetaMax, a.Options().Method())
 	}
 	r := j.preciseReport("Steady state", m, a)
-	titles, rows := report.Columns("beta"), make([][]report.Value, len(steps))
+	table := newSteadyTable(model.Floats(steps))
+	rows := table.rows
 	for i, beta := range steps {
 		rows[i] = []report.Value{stepValue(beta, n)}
 	}
 	add := func(s eea.PreciseSteady, suffix string) {
-		titles = append(titles, report.Columns("mse"+suffix, "emse"+suffix, "msd"+suffix)...)
+		table.columns = append(table.columns, report.Columns("mse"+suffix, "emse"+suffix, "msd"+suffix)...)
 		for i, state := range s.States {
 			rows[i] = append(rows[i], decimal(state.MSE, "unstable"), decimal(state.EMSE, "unstable"), decimal(state.MSD, "unstable"))
 		}
+		table.addMisadjustment(suffix, func(i int) report.Value {
+			if !s.States[i].Stable {
+				return report.Missing("unstable")
+			}
+			return decimal(s.States[i].Misadjustment, "undefined")
+		})
 	}
 	add(s, "")
 	addPreciseBound(r, s.BetaMax)
@@ -115,7 +122,12 @@ func preciseSteady(j *job) error {
 		add(ia, "_ia")
 		r.Add("beta_max_ia", "IA bound", decimal(ia.BetaMax, ""), "")
 	}
-	r.Table, r.Figure = report.TableOf(titles, rows), meanSquareFigure(a, "beta", chart.Axis{Label: "step size β"})
+	if table.addLate(); r.Method != "exact" {
+		if err := j.addVerdicts(r, table, model.Floats(steps)); err != nil {
+			return err
+		}
+	}
+	r.Table, r.Figure = report.TableOf(table.columns, rows), meanSquareFigure(a, "beta", chart.Axis{Label: "step size β"})
 	return j.write(out, r)
 }
 
@@ -168,6 +180,11 @@ func preciseCurve(j *job) error {
 	}
 	r := j.preciseReport("Learning curve", m, a)
 	r.Figure = meanSquareFigure(a, "k", iterationAxis())
+	if r.Method != "exact" && j.has("beta") {
+		if err := j.addVerdicts(r, nil, model.Floats(steps)); err != nil {
+			return err
+		}
+	}
 	return j.writePreciseCurve(out, r, a, eea.PreciseRule{Steps: steps}, iterations)
 }
 

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -33,6 +31,7 @@ func (j *job) recordings() (r recordings) {
 	for _, name := range j.cli.Args().Slice() {
 		s, err := recording.Find(name)
 		j.fail(blameFile(err))
+		j.fail(j.files.protect(s.Path))
 		r.signals = append(r.signals, s)
 	}
 	stated, err := recording.CommonRate(r.signals...)
@@ -49,39 +48,6 @@ func blameFile(err error) error {
 		return usageError{err}
 	}
 	return err
-}
-
-// protect records a fault if any of some flags names a file that the job reads, or that another of them names.
-func (j *job) protect(r recordings, outputs ...string) {
-	inputs := []string{j.text("model")}
-	for _, s := range r.signals {
-		inputs = append(inputs, s.Path)
-	}
-	for _, flag := range j.cli.LocalFlagNames() {
-		if path, isFile := strings.CutPrefix(j.text(flag), "@"); isFile {
-			inputs = append(inputs, path)
-		}
-	}
-	for i, flag := range outputs {
-		same := func(path string) bool { return sameFile(j.text(flag), path) }
-		if slices.ContainsFunc(inputs, same) {
-			j.invalid(flag, "%s is an input, and would be lost; choose another name", j.text(flag))
-		}
-		for _, other := range outputs[:i] {
-			if same(j.text(other)) {
-				j.invalid(flag, "names the same file as --%s; choose another name", other)
-			}
-		}
-	}
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
-	}
-	return a != "" && b != "" && filepath.Clean(a) == filepath.Clean(b)
 }
 
 // describe adds the recordings to a report's heading, and a note if they differ in length.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -58,9 +59,6 @@ func runSimulate(j *job) error {
 	if _, err := recording.CommonRate(played.signals...); err != nil {
 		j.fail(blameFile(err))
 	}
-	if len(played.signals) > 0 {
-		j.protect(played, "output", "plot")
-	}
 	out, s := j.output(), j.newSimulation(m, o)
 	if j.err != nil {
 		return j.err
@@ -104,6 +102,7 @@ func (j *job) play(flag string, played *recordings) []float64 {
 	}
 	samples, signal, err := recording.Load(j.ctx, j.text(flag), mostPlayed)
 	j.fail(blameFile(err))
+	j.fail(j.files.protect(signal.Path))
 	played.signals = append(played.signals, signal)
 	return samples
 }
@@ -139,6 +138,14 @@ func (s *simulation) played(r *report.Report, flag, key string, samples []float6
 
 func (s *simulation) reportCurves(r *report.Report, iterations int, schedules []simulate.Schedule) error {
 	stream, err := s.Stream(s.job.ctx, iterations, schedules...)
+	if err != nil {
+		return err
+	}
+	steps := model.Floats(s.job.steps())
+	fourth, err := s.fourthBound(steps)
+	if err == nil && !math.IsNaN(fourth.BetaMax) && slices.Max(steps) >= fourth.Low {
+		err = s.job.addVerdicts(r, nil, steps)
+	}
 	r.Title, r.Figure = "Simulated learning curve", simulatedCurvesFigure
 	r.Table = &report.Table{Columns: report.Columns("k", "beta", "mse", "msd", "mse_stderr", "msd_stderr"), Length: iterations * len(schedules)}
 	r.Table.Rows = func(emit func(...report.Value) error) error {
@@ -150,6 +157,7 @@ func (s *simulation) reportCurves(r *report.Report, iterations int, schedules []
 		})
 		if err == nil {
 			s.addEndings(r, endings, schedules)
+			addFourth(r, fourth, steps, scatterOfCurves)
 		}
 		return err
 	}
@@ -212,6 +220,12 @@ func (s *simulation) reportSteady(r *report.Report, iterations int, steps []floa
 	table := newSteadyTable(steps)
 	if err := s.addSteady(r, table, "", iterations, steps); err != nil {
 		return err
+	}
+	table.addLate()
+	if s.Options().Signal == nil {
+		if err := s.job.addVerdicts(r, table, steps); err != nil {
+			return err
+		}
 	}
 	r.Title, r.Table = "Simulated steady state", report.TableOf(table.columns, table.rows)
 	r.Figure = func(d report.Data) (f chart.Figure) {

@@ -86,7 +86,11 @@ func (s *simulation) besideCurve(c *curve) error {
 	if err != nil {
 		return err
 	}
-	result := curves[0]
+	result, steps := curves[0], []float64{schedule.At(0)}
+	fourth, err := s.fourthBound(steps)
+	if err != nil {
+		return err
+	}
 	c.add(report.Columns("mse_sim", "msd_sim", "mse_sim_stderr", "msd_sim_stderr"), func(row []report.Value, p eea.Point) ([]report.Value, error) {
 		mse, msd := result.MSE[p.K], result.MSD[p.K]
 		return append(row, meanOf(mse), meanOf(msd), stderrOf(mse), stderrOf(msd)), nil
@@ -97,6 +101,7 @@ func (s *simulation) besideCurve(c *curve) error {
 		c.Add("diverged_runs", "", report.Int(result.Diverged.Count), "")
 		c.Add("dominated", "", report.Bool(result.Dominated), "")
 		s.warn(c.Report, []outcome{{result.Health, schedule.At(0)}})
+		addFourth(c.Report, fourth, steps, scatterOfCurves)
 	})
 	return nil
 }
@@ -127,8 +132,17 @@ func (s *simulation) addSteady(r *report.Report, table *steadyTable, suffix stri
 	var outcomes []outcome
 	var lengths, diverged, dominated, settled []report.Value
 	var moving []model.Number
+	fourth, err := s.fourthBound(steps)
+	if err != nil {
+		return err
+	}
+	table.addMisadjustment(suffix, func(i int) report.Value { return ratioValue(states[i].Misadjustment, estimateDigits) })
 	for i, state := range states {
-		table.rows[i] = append(table.rows[i], meanOf(state.MSE), meanOf(state.EMSE), meanOf(state.MSD), stderrOf(state.MSE), stderrOf(state.EMSE), stderrOf(state.MSD))
+		errors := []report.Value{stderrOf(state.MSE), stderrOf(state.EMSE), stderrOf(state.MSD)}
+		if state.Beta >= fourth.BetaMax {
+			errors = slices.Repeat([]report.Value{report.Missing("undefined")}, len(errors))
+		}
+		table.rows[i] = append(append(table.rows[i], meanOf(state.MSE), meanOf(state.EMSE), meanOf(state.MSD)), errors...)
 		outcomes, lengths, diverged = append(outcomes, outcome{state.Health, state.Beta}), append(lengths, report.Int(state.Iterations)), append(diverged, report.Int(state.Diverged.Count))
 		dominated, settled = append(dominated, report.Bool(state.Dominated)), append(settled, report.Bool(state.Settled))
 		if !state.Settled && state.Diverged.Count == 0 {
@@ -143,6 +157,7 @@ func (s *simulation) addSteady(r *report.Report, table *steadyTable, suffix stri
 		r.Note(fmt.Sprintf("At %s the simulated MSD was still moving, so it is not a steady state. eea simulate --steady --iterations sets longer runs.", stepSizes(moving)))
 	}
 	s.warn(r, outcomes)
+	addFourth(r, fourth, steps, "So no standard error is given, and the simulated means are those of typical runs, which lie below the true ones.")
 	return nil
 }
 
@@ -188,28 +203,27 @@ func (s *simulation) warn(r *report.Report, outcomes []outcome) {
 	note(func(o outcome) bool { return o.Dominated && o.Overflowed == 0 }, func(outcome, string) string {
 		return "a few runs dominate the mean, so neither it nor its standard error can be trusted. The true mean may be far higher."
 	})
-	if bound := s.fourthMomentBound(); bound > 0 {
-		r.Add("beta_max_fourth", "", report.Float(bound, estimateDigits), "")
-		note(func(o outcome) bool { return o.beta >= bound }, func(outcome, string) string {
-			return fmt.Sprintf("the step size is above %s, the bound of the fourth moments. The scatter between runs grows without limit, so averages over long runs are not reliable.", short(bound))
-		})
+}
+
+const scatterOfCurves = "So after the first steps the standard errors are too small, and the simulated means too low."
+
+// addFourth gives the bound of the fourth moments if it is known, and says what follows above it.
+func addFourth(r *report.Report, fourth eea.TrueBound, steps []float64, consequence string) {
+	if math.IsNaN(fourth.BetaMax) {
+		return
+	}
+	value, standing := boundValue(fourth)
+	r.Add("beta_max_fourth", "", value, "")
+	if largest := slices.Max(steps); largest >= fourth.BetaMax {
+		r.Note(fmt.Sprintf("The step size %s is above %v, the bound of the fourth moments (%s). There rare bursts carry the mean, and the scatter between runs grows without limit. %s",
+			short(largest), value, standing, consequence))
 	}
 }
 
-// fourthMomentBound returns that of a constant step size if it takes little time to find, and otherwise 0.
-func (s *simulation) fourthMomentBound() float64 {
-	const mostTaps, mostMemory = 5, 2 << 20
-	m := s.model
-	if !s.job.has("beta") || s.Options().Signal != nil || !m.Algorithm.IsLMS() || m.N+len(m.B)+len(m.EstimateTaps())+len(m.PathTaps())-3 > mostTaps {
-		return 0
+// fourthBound is unknown for a sequence of step sizes, and for a recording.
+func (s *simulation) fourthBound(steps []float64) (eea.TrueBound, error) {
+	if !s.job.has("beta") || s.Options().Signal != nil {
+		return eea.TrueBound{BetaMax: math.NaN()}, nil
 	}
-	a, err := eea.New(m, eea.Options{MaxMemory: mostMemory})
-	if err != nil {
-		return 0
-	}
-	stability, err := a.Stability(s.job.ctx, eea.StabilityOptions{Moment: 4})
-	if err != nil {
-		return 0
-	}
-	return stability.BetaMax
+	return s.job.trueBound(s.model, 4, steps)
 }

@@ -90,12 +90,19 @@ func runStability(j *job) error {
 		return err
 	}
 	if !own {
-		addOtherBounds(r, m, s.BetaMax, s.BetaMaxIA, a.Options().IA)
+		if err := addOtherBounds(r, m, s.BetaMax, s.BetaMaxIA, a.Options().IA); err != nil {
+			return err
+		}
 	}
 	if !own && r.Method != "exact" {
 		r.Note("This bound is too high, and is not a safe step size. For the true one, run:\n  " + j.commandLine("ia", "order", "tolerance"))
 	}
 	addDecays(r, s.Decays, "")
+	if r.Method != "exact" && len(o.Steps) > 0 {
+		if err := j.addRateVerdicts(r, o.Moment, o.Steps); err != nil {
+			return err
+		}
+	}
 	if r.Method == "exact" && m.Tone == nil && !own && (j.fitted || slices.ContainsFunc(o.Steps, func(beta float64) bool { return beta >= s.BetaMax })) {
 		j.addRisk(r, s.BetaMax)
 	}
@@ -125,14 +132,17 @@ func boundAdder(r *report.Report, betaMax float64) func(key, label string, bound
 }
 
 // addOtherBounds puts the bounds of the textbooks beside beta_max.
-func addOtherBounds(r *report.Report, m model.Model, betaMax, ia float64, isIA bool) {
+func addOtherBounds(r *report.Report, m model.Model, betaMax, ia float64, isIA bool) error {
 	add := boundAdder(r, betaMax)
 	if math.IsNaN(ia) {
 		r.Add("beta_max_ia", "IA bound", report.Missing("out of reach"), "")
 	} else {
 		add("beta_max_ia", when(!isIA, "IA bound"), ia, "assumes that the weights are independent of the input")
 	}
-	textbook := theory.Textbook(m)
+	textbook, err := theory.Textbook(m)
+	if err != nil {
+		return err
+	}
 	add("beta_mean", "2/lambda_max", textbook.Mean, "textbook, for the mean of the weights")
 	add("beta_trace", "2/tr R", textbook.Trace, "textbook rule of thumb")
 	add("beta_third_trace", "2/(3 tr R)", textbook.ThirdTrace, "textbook, for the mean square with Gaussian input")
@@ -149,6 +159,7 @@ func addOtherBounds(r *report.Report, m model.Model, betaMax, ia float64, isIA b
 	default:
 		r.Note("The IA bound does not overshoot here: it equals beta_max.")
 	}
+	return nil
 }
 
 // addDecays gives one step size as facts, and several as a table.
@@ -194,7 +205,7 @@ func (j *job) addRisk(r *report.Report, betaMax float64) {
 	// A geometric sweep from the bound to past 2/tr R.
 	const count = 6
 	var steps []string
-	top := max(2*betaMax, theory.Textbook(r.Model).Trace)
+	top := max(2*betaMax, theory.TraceBound(r.Model))
 	for i := range count {
 		steps = append(steps, fmt.Sprintf("%.2g", betaMax*math.Pow(top/betaMax, float64(i)/(count-1))))
 	}

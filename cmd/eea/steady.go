@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -18,7 +19,8 @@ func steadyCommand() command {
 		name:    "steady",
 		summary: "the MSE, excess MSE and MSD that each step size settles at",
 		description: "The MSD is the mean square distance of the weights from the plant. The excess MSE (emse) is the\n" +
-			"MSE less the power of the noise, and coloured noise can make it negative.",
+			"MSE less its floor: the power of the noise or, with --desired or --primary, the Wiener MSE.\n" +
+			"Coloured noise can make it negative. The misadjustment is the excess over the floor.",
 		examples: []string{
 			"eea steady --N 3 --M 2 --L 3 --beta 0.05",
 			"eea steady --N 3 --M 2 --L 3 --beta 0.01:0.01:0.1 --compare --plot steady.svg",
@@ -100,6 +102,12 @@ func runSteady(j *job) error {
 			return err
 		}
 	}
+	table.addLate()
+	if r.Method != "exact" && !isLimit {
+		if err := j.addVerdicts(r, table, steps); err != nil {
+			return err
+		}
+	}
 	addOrder(r)
 	addWiener(r)
 	r.Table = report.TableOf(table.columns, table.rows)
@@ -125,6 +133,30 @@ func addBest(r *report.Report, beta float64) {
 type steadyTable struct {
 	columns []report.Column
 	rows    [][]report.Value
+	late    []func() // add the columns that follow all the mean squares
+}
+
+// addMisadjustment notes a column, which stands after those of every method's mean squares.
+func (t *steadyTable) addMisadjustment(suffix string, value func(row int) report.Value) {
+	t.late = append(t.late, func() {
+		t.columns = append(t.columns, report.Columns("misadjustment"+suffix)...)
+		for i := range t.rows {
+			t.rows[i] = append(t.rows[i], value(i))
+		}
+	})
+}
+
+func (t *steadyTable) addLate() {
+	for _, add := range t.late {
+		add()
+	}
+}
+
+func ratioValue(x float64, digits int) report.Value {
+	if math.IsNaN(x) {
+		return report.Missing("undefined")
+	}
+	return report.Float(x, digits)
 }
 
 func newSteadyTable(steps []float64) *steadyTable {
@@ -144,6 +176,12 @@ func (t *steadyTable) addStates(s eea.Steady, suffix string) {
 		}
 		t.rows[i] = append(t.rows[i], values...)
 	}
+	t.addMisadjustment(suffix, func(i int) report.Value {
+		if !s.States[i].Stable {
+			return report.Missing("unstable")
+		}
+		return ratioValue(s.States[i].Misadjustment, s.States[i].EMSEDigits)
+	})
 }
 
 func noSteadyState(beta, betaMax float64, a *eea.Analysis) error {

@@ -51,7 +51,7 @@ func readStepFile[T float64 | model.Number](j *job, parse func(string) (T, error
 				return fmt.Errorf("beta(%d): %w", k, err)
 			}
 			if strings.HasPrefix(cell, "-") && strings.Trim(cell, "-+0.eE") != "" {
-				return fmt.Errorf("beta(%d) is negative: %.40s", k, cell)
+				return fmt.Errorf("beta(%d) is negative: %s", k, model.Quote(cell))
 			}
 		}
 		return nil
@@ -100,9 +100,13 @@ func (j *job) writeSequence(out *output, r *report.Report) error {
 // writeCArray writes a curve's step sizes as a C header. No text of the user's enters it.
 func writeCArray(out io.Writer, r *report.Report) error {
 	w := bufio.NewWriter(out)
-	fmt.Fprintf(w, "/* Step sizes for w += eea_steps[k] * e * x, from eea vss. Method: %s.\n", r.Standing)
+	fmt.Fprintf(w, "/* Step sizes from eea vss. Method: %s.\n", r.Standing)
 	for _, f := range r.Setting {
 		fmt.Fprintf(w, " *   %-8s%s\n", f.Label, f.Value)
+	}
+	fmt.Fprint(w, " * With x the last N inputs, newest first, update k is, for each i,\n")
+	for _, line := range r.Model.UpdateRule("eea_steps[k]") {
+		fmt.Fprintf(w, " *   %s\n", line)
 	}
 	fmt.Fprintf(w, " * Define EEA_STEP_TYPE to change their type. */\n#ifndef EEA_STEPS_H\n#define EEA_STEPS_H\n\n"+
 		"#ifndef EEA_STEP_TYPE\n#define EEA_STEP_TYPE float\n#endif\n#define EEA_STEP_COUNT %d\n\n"+

@@ -10,6 +10,7 @@ import (
 	"eea/eea"
 	"eea/eea/model"
 	"eea/eea/theory"
+	"eea/solver/machine"
 )
 
 // This file adds to the shared commands what is particular to a tone, and to the
@@ -46,7 +47,7 @@ func (j *job) chooseXi(m *model.Model) {
 	}
 	xi, err := theory.OptXi(*m, steps[0].Float())
 	if j.xiRule() == "best" {
-		xi, err = theory.BestXi(j.ctx, *m, steps[0].Float(), j.bytes("max-memory"))
+		xi, err = theory.BestXi(j.ctx, *m, steps[0].Float(), machine.Memory(j.bytes("max-memory")))
 	}
 	j.fail(err)
 	m.Algorithm.Xi = model.Float(xi)

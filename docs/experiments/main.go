@@ -175,5 +175,5 @@ func (b *bench) predicted(m model.Model, beta float64) string {
 	}
 	s, err := f.SteadyOrUnstable(b.ctx, beta)
 	b.ok(err)
-	return decibels(s.EMSE)
+	return decibels(s.MSE - m.NoisePower()) // as in the paper, it holds what no weights can remove
 }

@@ -13,7 +13,9 @@ var oneColumn = []string{
 	"1\n-0.9\n0.05\n",
 	"1\r\n-0.9\r\n0.05",
 	"1\r-0.9\r0.05\r",
-	"\ufefftaps\n1\n\n-0.9\n0.05\n\n",
+	"\ufeff\ntaps\n\n1\n-0.9\n0.05\n\n",
+	"1\n\n-0.9\n\n0.05\n\n",
+	"taps\r\r\n1\r\r\n# second\r\r\n-0.9\r\r\n0.05\r\r\n",
 	"\xff\xfe1\x00\n\x00-\x000\x00.\x009\x00\n\x000\x00.\x000\x005\x00",
 	"Echo path, room 2\n\nTap value\n1\n-0,9\n0,05\n",
 	"# saved\n% twice\n1 # first\n\u22120.9\n0.05\n",
@@ -61,6 +63,12 @@ func TestTwoColumns(t *testing.T) {
 
 var faults = map[string]string{
 	"":                                      "no numbers",
+	"1\n2\n\n3\n":                           "line 3: is blank",
+	"x\n1\n\n2\n3\n":                        "line 3: is blank",
+	"1,\n2,\n,\n3,\n":                       "line 3: is blank",
+	"1\n2\n\n# later\n3\n":                  "line 3: is blank",
+	"1\n\n2\n\n\n\n3\n":                     "line 5: is blank",
+	"1\n\n2\n\n3\n4\n":                      "line 6: lacks the blank lines",
 	"x,y\n":                                 "no numbers",
 	"1,5\n2,25\n":                           `line 1: "1,5" may be one number or two`,
 	"12\n1,234\n":                           `line 2: the mark in "1,234"`,
@@ -109,6 +117,9 @@ func TestReadColumn(t *testing.T) {
 	}
 	if _, err := ReadColumn(strings.NewReader("a,b\n0.1,2\n"), "beta", 2); err == nil {
 		t.Error("a missing title is no error")
+	}
+	if _, err := ReadColumn(strings.NewReader("beta,beta\n0.1,2\n"), "beta", 2); err == nil {
+		t.Error("a repeated title is no error")
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"eea/eea/model"
 )
 
 // A layout says where the numbers are. It is worked out from the head of a file.
@@ -129,7 +131,7 @@ func layoutWithText(head []line) (layout, []line) {
 func noRows(head []line) error {
 	for _, l := range head {
 		if cells := l.cells(); !l.comment && slices.ContainsFunc(cells, startsAsNumber) {
-			return l.errorf("%.40q %v, and no line holds only numbers", cells[slices.IndexFunc(cells, isText)], errNotNumber)
+			return l.errorf("%s %v, and no line holds only numbers", model.Quote(cells[slices.IndexFunc(cells, isText)]), errNotNumber)
 		}
 	}
 	return errors.New("holds no numbers")
@@ -180,7 +182,7 @@ func (l *layout) findTitles(above, rows []line) error {
 func (l *layout) checkFirstRow(above, rows []line) error {
 	if len(above) == 0 {
 		if len(rows) > 1 && l.width > 1 && isCount(rows[0].cells()) && !slices.ContainsFunc(rows[1].cells(), func(cell []byte) bool { return len(cell) < 6 }) {
-			return rows[0].errorf("%.40q may be titles or numbers: delete the line, or put a line of titles above it", rows[0].text)
+			return rows[0].errorf("%s may be titles or numbers: delete the line, or put a line of titles above it", model.Quote(rows[0].text))
 		}
 		return nil
 	}
@@ -195,7 +197,7 @@ func (l *layout) checkFirstRow(above, rows []line) error {
 		damaged = damaged || worded[1] != nil || len(above) > 1 && !last.afterBlank && len(above[len(above)-2].cells()) == 1
 	}
 	if damaged {
-		return last.errorf("%.40q %v; if this line is a title, start it with #", cells[max(0, slices.IndexFunc(cells, isText))], errNotNumber)
+		return last.errorf("%s %v; if this line is a title, start it with #", model.Quote(cells[max(0, slices.IndexFunc(cells, isText))]), errNotNumber)
 	}
 	return nil
 }

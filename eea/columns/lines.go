@@ -26,6 +26,7 @@ type line struct {
 	number     int
 	comment    bool
 	afterBlank bool
+	gap        gap  // the longest since the last line that is not a comment
 	unended    bool // the file stops without a line break
 }
 
@@ -38,6 +39,7 @@ type lines struct {
 	scanner *bufio.Scanner
 	count   int
 	unended bool
+	longest gap // since the last line that is not a comment
 }
 
 func newLines(r io.Reader) *lines {
@@ -66,7 +68,7 @@ func newLines(r io.Reader) *lines {
 
 // next returns io.EOF at the end. The line's text lasts until the next call.
 func (l *lines) next() (line, error) {
-	for afterBlank := false; l.scanner.Scan(); afterBlank = true {
+	for blanks := 0; l.scanner.Scan(); blanks++ {
 		l.count++
 		text := l.scanner.Bytes()
 		trimmed := bytes.TrimSpace(text)
@@ -76,11 +78,14 @@ func (l *lines) next() (line, error) {
 		if len(text) > mostCells && countCells(text) > mostCells {
 			return line{}, fmt.Errorf("line %d has more than %d values: save them as a column", l.count, mostCells)
 		}
-		next := line{number: l.count, afterBlank: afterBlank, unended: l.unended}
+		if blanks > l.longest.lines {
+			l.longest = gap{first: l.count - blanks, lines: blanks}
+		}
+		next := line{number: l.count, afterBlank: blanks > 0, gap: l.longest, unended: l.unended}
 		if next.comment = isComment(trimmed); next.comment {
 			next.text = bytes.TrimLeft(trimmed, "#% ")
 		} else {
-			next.text = withoutComment(text)
+			next.text, l.longest = withoutComment(text), gap{}
 		}
 		return next, nil
 	}

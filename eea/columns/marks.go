@@ -3,6 +3,8 @@ package columns
 import (
 	"bytes"
 	"regexp"
+
+	"eea/eea/model"
 )
 
 var (
@@ -18,7 +20,7 @@ func (l *layout) settleCommas(above, rows []line) error {
 	}
 	decimal, known := commasAreDecimal(above, rows)
 	if !known {
-		return rows[0].errorf("%.40q may be one number or two: write decimal points, or put a line of titles above it", rows[0].text)
+		return rows[0].errorf("%s may be one number or two: write decimal points, or put a line of titles above it", model.Quote(rows[0].text))
 	}
 	if decimal {
 		l.separator = spaces

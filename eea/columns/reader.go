@@ -9,6 +9,8 @@ import (
 	"bytes"
 	"io"
 	"slices"
+
+	"eea/eea/model"
 )
 
 // headSize is how many bytes are read ahead to find the layout.
@@ -26,6 +28,8 @@ type Reader struct {
 	mark byte     // the decimal mark, once one is seen
 	// exponents counts the rows so far if the last cell of each had one, or is negative.
 	exponents int
+
+	spacing spacing
 
 	text []byte
 	row  []float64
@@ -111,6 +115,11 @@ func (r *Reader) advance() error {
 	if r.line.afterBlank && !r.ragged && len(r.cells) > 0 && !startsAsNumber(r.cells[0]) && !r.line.isRow() {
 		return r.skipFooter()
 	}
+	if r.width-r.margin == 1 {
+		if err := r.spacing.check(r.line); err != nil {
+			return err
+		}
+	}
 	for r.ragged && len(r.cells) < r.width {
 		r.cells = append(r.cells, nil)
 	}
@@ -125,7 +134,7 @@ func (r *Reader) advance() error {
 	case bytes.ContainsAny(last, "eE"):
 		r.exponents++
 	case r.line.unended && r.exponents >= 8:
-		return r.line.errorf("%.40q lacks the exponent of every row above: the file seems cut short", last)
+		return r.line.errorf("%s lacks the exponent of every row above: the file seems cut short", model.Quote(last))
 	default:
 		r.exponents = -1
 	}
@@ -134,7 +143,7 @@ func (r *Reader) advance() error {
 
 // skipFooter reads the prose beneath a table, and returns io.EOF if no row follows it.
 func (r *Reader) skipFooter() error {
-	interrupted := r.line.errorf("%.40q interrupts the numbers: keep one table in a file", r.line.text)
+	interrupted := r.line.errorf("%s interrupts the numbers: keep one table in a file", model.Quote(r.line.text))
 	for {
 		if err := r.nextLine(); err != nil {
 			return err
@@ -156,12 +165,12 @@ func (r *Reader) cell(i int) (float64, error) {
 	case err != nil && isPlaceholder(cell):
 		return 0, r.line.errorf("%q %v: replace it, or delete the row", cell, errNotFinite)
 	case err != nil:
-		return 0, r.line.errorf("%.40q %v", cell, err)
+		return 0, r.line.errorf("%s %v", model.Quote(cell), err)
 	}
 	for _, mark := range []byte(".,") {
 		if mark != r.mark && bytes.IndexByte(cell, mark) >= 0 {
 			if r.mark != 0 {
-				return 0, r.line.errorf("%.40q has %q where the numbers above have %q: use one decimal mark, and no grouping", cell, mark, r.mark)
+				return 0, r.line.errorf("%s has %q where the numbers above have %q: use one decimal mark, and no grouping", model.Quote(cell), mark, r.mark)
 			}
 			r.mark = mark
 		}

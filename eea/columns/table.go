@@ -39,11 +39,13 @@ func ReadColumn(source io.Reader, title string, mostRows int) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(r.titles, func(t string) bool { return title != "" && strings.EqualFold(t, title) })
+	at, err := Titled(r.titles, title)
 	switch {
+	case err != nil:
+		return nil, err
 	case at >= 0:
 	case r.Width() == 1 && len(r.titles) > 0 && mistyped.MatchString(r.titles[r.kept[0]]):
-		return nil, fmt.Errorf("starts with %.40q, which may be a mistyped number or a title: correct it, or remove it", r.titles[r.kept[0]])
+		return nil, fmt.Errorf("starts with %s, which may be a mistyped number or a title: correct it, or remove it", model.Quote(r.titles[r.kept[0]]))
 	case r.Width() == 1:
 		at = r.kept[0]
 	case title == "":
@@ -56,6 +58,23 @@ func ReadColumn(source io.Reader, title string, mostRows int) ([]string, error) 
 		return nil, err
 	}
 	return columns[0], nil
+}
+
+// Titled returns the index of a title, or -1. Its case matters only if another differs from
+// it in nothing else. Two that it could be are an error.
+func Titled(titles []string, title string) (int, error) {
+	isTitle := func(t string) bool { return t == title }
+	if !slices.Contains(titles, title) {
+		isTitle = func(t string) bool { return strings.EqualFold(t, title) }
+	}
+	at := slices.IndexFunc(titles, isTitle)
+	if at < 0 || title == "" {
+		return -1, nil
+	}
+	if slices.ContainsFunc(titles[at+1:], isTitle) {
+		return -1, fmt.Errorf("has more than one column titled %s: rename one", model.Quote(title))
+	}
+	return at, nil
 }
 
 // collect returns the text of the columns at some places.

@@ -15,6 +15,15 @@ func (f Form) Plus(constant monomial.Poly) Form {
 	return append(slices.Clone(f), moments.Entry[monomial.Poly]{Node: 0, Value: constant})
 }
 
+// Times returns the form multiplied by a factor.
+func (f Form) Times(factor monomial.Poly) Form {
+	product := slices.Clone(f)
+	for i := range product {
+		product[i].Value = product[i].Value.Mul(factor)
+	}
+	return product
+}
+
 // Constant returns the value of the form with every state at zero.
 func (f Form) Constant() (sum monomial.Poly) {
 	for _, e := range f {

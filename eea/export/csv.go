@@ -17,7 +17,15 @@ func (w *writer) csv() error {
 			line(part, row, column, value(h))
 		}
 	}
+	first := func(part, index string, row system.Row) {
+		for k, h := range row.First {
+			entry(part, index, strconv.Itoa(k), h)
+		}
+	}
 	line("part", "row", "column", "value")
+	if steps := w.system.FirstSteps(); steps > 0 {
+		line("first_steps", "", "", strconv.Itoa(steps))
+	}
 	err := w.eachRow(func(i int, row system.Row) {
 		index := strconv.Itoa(i)
 		line("state", index, "", w.system.Name(i))
@@ -26,6 +34,7 @@ func (w *writer) csv() error {
 			entry("A", index, strconv.Itoa(e.Node), e.Value)
 		}
 		entry("b", index, "", row.Constant)
+		first("b_first", index, row)
 	})
 	if err != nil {
 		return err
@@ -35,6 +44,7 @@ func (w *writer) csv() error {
 			entry(o.name, "", strconv.Itoa(e.Node), e.Value)
 		}
 		entry(o.name+"_constant", "", "", o.Constant)
+		first(o.name+"_constant_first", "", o.Row)
 	}
 	table.Flush()
 	return table.Error()

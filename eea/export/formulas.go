@@ -52,7 +52,7 @@ func WriteFormulas(out io.Writer, format Format, notes []string, formulas ...For
 	case MATLAB:
 		return writeMATLABFormulas(w, notes, symbols, formulas)
 	default:
-		return model.Invalid("format", "formulas are written as latex, sympy or matlab, not %.40q", string(format))
+		return model.Invalid("format", "formulas are written as latex, sympy or matlab, not %s", model.Quote(format))
 	}
 	return w.Flush()
 }

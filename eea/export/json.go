@@ -53,25 +53,50 @@ func (w *writer) json() error {
 	list("states", func(i int) []byte { return jsonString(s.Name(i)) })
 	list("y0", func(i int) []byte { return value(s.Initial(i)) })
 	b := make([]monomial.Handle, s.Size())
+	first := make([][]monomial.Handle, s.FirstSteps()) // b at each of those
 	err = w.eachRow(func(i int, row system.Row) {
 		element(i, "A")
 		w.beginJSONRow(row, value)
 		w.WriteByte('}')
 		b[i] = row.Constant
+		for k, h := range row.First {
+			first[k] = append(first[k], h)
+		}
 	})
 	if err != nil {
 		return err
 	}
 	w.WriteString("\n  ]")
 	list("b", func(i int) []byte { return value(b[i]) })
+	fmt.Fprintf(w, ",\n  \"first_steps\": %d,\n  \"b_first\": [", len(first))
+	for k, vector := range first {
+		if k > 0 {
+			w.WriteString(", ")
+		}
+		w.writeJSONArray(vector, value)
+	}
+	w.WriteByte(']')
 	for _, o := range outputs(s) {
 		fmt.Fprintf(w, ",\n  %q: ", o.name)
 		w.beginJSONRow(o.Row, value)
-		fmt.Fprintf(w, `, "constant": %s}`, value(o.Constant))
+		fmt.Fprintf(w, `, "constant": %s, "constant_first": `, value(o.Constant))
+		w.writeJSONArray(o.First, value)
+		w.WriteByte('}')
 	}
 	symbols, _ := json.Marshal(symbolNames(symbolsOf(used)))
 	fmt.Fprintf(w, ",\n  \"symbols\": %s\n}\n", symbols)
 	return nil
+}
+
+func (w *writer) writeJSONArray(handles []monomial.Handle, value func(monomial.Handle) []byte) {
+	w.WriteByte('[')
+	for i, h := range handles {
+		if i > 0 {
+			w.WriteString(", ")
+		}
+		w.Write(value(h))
+	}
+	w.WriteByte(']')
 }
 
 // beginJSONRow leaves its object open.

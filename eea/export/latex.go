@@ -18,6 +18,13 @@ func (w *writer) latex() error {
 			writeLaTeXEntry(w.Writer, fmt.Sprintf(left, indices...), summands(h))
 		}
 	}
+	first := func(left string, row system.Row) {
+		for k, h := range row.First {
+			if h != row.Constant {
+				writeLaTeXEntry(w.Writer, fmt.Sprintf(`\text{At $k = %d$, } %s`, k, left), summands(h))
+			}
+		}
+	}
 	beginLaTeX(w.Writer, w.notes)
 	w.WriteString("Entries that are not listed are zero.\n\n\\section*{States}\n")
 	w.eachState(func(i int) {
@@ -31,6 +38,7 @@ func (w *writer) latex() error {
 			entry(e.Value, `[\mathbf{A}]_{%d,%d}`, i, e.Node)
 		}
 		entry(row.Constant, `[\mathbf{b}]_{%d}`, i)
+		first(fmt.Sprintf(`[\mathbf{b}]_{%d}`, i), row)
 	})
 	if err != nil {
 		return err
@@ -38,6 +46,7 @@ func (w *writer) latex() error {
 	w.WriteString("\n\\section*{Outputs}\n")
 	for _, o := range outputs(s) {
 		writeLaTeXEntry(w.Writer, `\mathrm{`+strings.ToUpper(o.name)+"}(k)", latexSum(o.Row, summands))
+		first(`\text{its constant}`, o.Row)
 	}
 	w.WriteString(endLaTeX)
 	return nil

@@ -54,9 +54,9 @@ func integers(kind int, values ...int) element {
 }
 
 // array returns a named matrix. entries is the number in a sparse one, and otherwise 0.
-func array(name string, class, rows, columns, entries int, contents ...element) element {
+func array(name string, class int, shape []int, entries int, contents ...element) element {
 	parts := slices.Concat([]element{
-		integers(miUINT32, class, entries), integers(miINT32, rows, columns),
+		integers(miUINT32, class, entries), integers(miINT32, shape...),
 		{miINT8, len(name), func(w *bufio.Writer) { w.WriteString(name) }},
 	}, contents)
 	whole := element{kind: miMATRIX, write: func(w *bufio.Writer) {
@@ -70,18 +70,44 @@ func array(name string, class, rows, columns, entries int, contents ...element) 
 	return whole
 }
 
-func doubleArray(name string, rows, columns int, byColumn func() []float64) element {
-	return array(name, mxDOUBLE, rows, columns, 0, element{miDOUBLE, 8 * rows * columns, func(w *bufio.Writer) { putFloats(w, byColumn()...) }})
+func doubleArray(name string, shape []int, byColumn func() []float64) element {
+	numbers := element{miDOUBLE, 8, func(w *bufio.Writer) { putFloats(w, byColumn()...) }}
+	for _, n := range shape {
+		numbers.length *= n
+	}
+	return array(name, mxDOUBLE, shape, 0, numbers)
+}
+
+// vectorArray gives a column a further index for each power of beta, and a row an earlier one.
+func vectorArray(v vector) element {
+	width := v.length
+	switch {
+	case v.isColumn && v.byStep && v.powers > 1:
+		return doubleArray(v.name, []int{v.length, v.steps, v.powers}, v.values)
+	case v.isColumn && v.byStep:
+		return doubleArray(v.name, []int{v.length, v.steps}, v.values)
+	case v.isColumn:
+		return doubleArray(v.name, []int{v.length, v.powers}, v.values)
+	case v.byStep:
+		width = v.steps
+	}
+	return doubleArray(v.name, []int{v.powers, width}, func() []float64 {
+		transposed := make([]float64, v.powers*width)
+		for i, x := range v.values() {
+			transposed[i%width*v.powers+i/width] = x
+		}
+		return transposed
+	})
 }
 
 func charArray(name, text string) element {
 	units := utf16.Encode([]rune(text))
-	return array(name, mxCHAR, 1, len(units), 0, element{miUTF16, 2 * len(units), func(w *bufio.Writer) { binary.Write(w, binary.LittleEndian, units) }})
+	return array(name, mxCHAR, []int{1, len(units)}, 0, element{miUTF16, 2 * len(units), func(w *bufio.Writer) { binary.Write(w, binary.LittleEndian, units) }})
 }
 
 // cellArray returns a column of n cells, which it makes once to measure and once to write.
 func (w *writer) cellArray(name string, n int, at func(i int) element) element {
-	head := array(name, mxCELL, n, 1, 0)
+	head := array(name, mxCELL, []int{n, 1}, 0)
 	whole := element{miMATRIX, head.length, func(out *bufio.Writer) {
 		head.write(out)
 		for i := 0; i < n && w.failure() == nil; i++ {
@@ -136,7 +162,7 @@ func (w *writer) sparseArray(name string, l layer) element {
 	if entries == 0 { // a sparse array has room for at least one
 		rows, values = integers(miINT32, 0), element{miDOUBLE, 8, func(out *bufio.Writer) { putFloats(out, 0) }}
 	}
-	return array(name, mxSPARSE, l.size, l.size, max(1, entries), rows, integers(miINT32, starts...), values)
+	return array(name, mxSPARSE, []int{l.size, l.size}, max(1, entries), rows, integers(miINT32, starts...), values)
 }
 
 // mat writes the parts as MATLAB variables. If beta is a symbol, A{n+1}, b(:, n+1) and
@@ -167,26 +193,16 @@ func (w *writer) matVariables(layers []layer) ([]element, error) {
 	var variables []element
 	if s.Beta != nil {
 		beta := func() []float64 { return []float64{s.Beta.Float()} }
-		variables = append(variables, w.sparseArray("A", layers[0]), doubleArray("beta", 1, 1, beta))
+		variables = append(variables, w.sparseArray("A", layers[0]), doubleArray("beta", []int{1, 1}, beta))
 	} else {
 		var powers []element
 		for _, l := range layers {
 			powers = append(powers, w.sparseArray("", l))
 		}
-		variables = append(variables, array("A", mxCELL, 1, len(powers), 0, powers...))
+		variables = append(variables, array("A", mxCELL, []int{1, len(powers)}, 0, powers...))
 	}
 	for _, v := range vectors(layers) {
-		if v.isColumn {
-			variables = append(variables, doubleArray(v.name, v.length, v.powers, v.values))
-			continue
-		}
-		variables = append(variables, doubleArray(v.name, v.powers, v.length, func() []float64 {
-			transposed := make([]float64, v.powers*v.length)
-			for i, x := range v.values() {
-				transposed[i%v.length*v.powers+i/v.length] = x
-			}
-			return transposed
-		}))
+		variables = append(variables, vectorArray(v))
 	}
 	labels, err := w.labels()
 	for _, l := range labels {

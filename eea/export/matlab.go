@@ -25,14 +25,15 @@ func (w *writer) matlab() error {
 		call = strings.Trim(function, "@ ")
 		w.writeMATLABDefaults(symbols)
 	}
-	fmt.Fprintf(w, "\nP = %d;\nstates = {\n", m.size)
+	fmt.Fprintf(w, "\nP = %d;\nfirst_steps = %d;\nstates = {\n", m.size, m.firstSteps)
 	w.eachState(func(i int) { fmt.Fprintf(w, "  '%s'\n", strings.ReplaceAll(w.system.Name(i), "'", "''")) })
 
 	fmt.Fprintf(w, "};\n\n%% The distinct entries.\nentries = %s[ ...\n", function)
 	for i, p := range m.values {
 		fmt.Fprintf(w, "  %s; ... %d\n", matlabExpression(p), i+1)
 	}
-	w.WriteString("];\n\n% The row, the column and the entry, for each in [A b; mse mse_constant; msd msd_constant; y0' 0].\nplaces = [\n")
+	w.WriteString("];\n\n% The row, the column and the entry, for each in [A b; mse mse_constant; msd msd_constant; y0' 0].\n" +
+		"% Later columns stand in place of the last in the first steps.\nplaces = [\n")
 	for i, row := range m.rows {
 		for _, c := range row {
 			fmt.Fprintf(w, "  %d %d %d\n", i+1, c.column+1, c.value+1)
@@ -44,12 +45,15 @@ func (w *writer) matlab() error {
 	w.WriteString(`];
 
 pick = @(matrix, i, j) matrix(i, j);
-part = @(values, i, j) pick(sparse(places(:, 1), places(:, 2), values(places(:, 3)), P + 3, P + 1), i, j);
+part = @(values, i, j) pick(sparse(places(:, 1), places(:, 2), values(places(:, 3)), P + 3, P + 1 + first_steps), i, j);
 `)
 	for _, part := range [][2]string{
 		{"A", "part(%s, 1:P, 1:P)"}, {"b", "full(part(%s, 1:P, P + 1))"}, {"y0", "full(part(%s, P + 3, 1:P)).'"},
 		{"mse", "full(part(%s, P + 1, 1:P))"}, {"mse_constant", "full(part(%s, P + 1, P + 1))"},
 		{"msd", "full(part(%s, P + 2, 1:P))"}, {"msd_constant", "full(part(%s, P + 2, P + 1))"},
+		{"b_first", "full(part(%s, 1:P, P + 1 + (1:first_steps)))"},
+		{"mse_constant_first", "full(part(%s, P + 1, P + 1 + (1:first_steps)))"},
+		{"msd_constant_first", "full(part(%s, P + 2, P + 1 + (1:first_steps)))"},
 	} {
 		fmt.Fprintf(w, "%s = %s%s;\n", part[0], function, fmt.Sprintf(part[1], "entries"+call))
 	}

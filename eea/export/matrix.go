@@ -4,25 +4,27 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"slices"
 
 	"eea/eea/system"
 	"eea/moments"
 	"eea/monomial"
 )
 
-// A matrix is a whole system, as the P+3 rows and P+1 columns
+// A matrix is a whole system, as the P+3 rows and P+1 columns, with one more for each first step:
 //
-//	A      b
-//	mse    mse_constant
-//	msd    msd_constant
-//	y0'    0
+//	A      b              b_first
+//	mse    mse_constant   mse_constant_first
+//	msd    msd_constant   msd_constant_first
+//	y0'    0              0
 //
 // It holds only where each distinct value stands, so writers can make several passes
 // over it, or one for each power of beta, without eliminating again.
 type matrix struct {
-	size   int      // P
-	rows   [][]cell // by rising column
-	values []monomial.Poly
+	size       int // P
+	firstSteps int
+	rows       [][]cell // by rising column
+	values     []monomial.Poly
 }
 
 // A cell is an entry that is not zero.
@@ -41,21 +43,26 @@ var extraNames = [extraRows]string{mseRow: "mse", msdRow: "msd", initialRow: "y0
 func (w *writer) gather() (*matrix, error) {
 	const cellBytes, blockCells = 8, 1 << 16
 	s := w.system
-	m := &matrix{size: s.Size(), rows: make([][]cell, 0, s.Size()+extraRows)}
+	m := &matrix{size: s.Size(), firstSteps: s.FirstSteps(), rows: make([][]cell, 0, s.Size()+extraRows)}
 	index := once(s, func(p monomial.Poly) int32 {
 		m.values = append(m.values, p)
 		return int32(len(m.values) - 1)
 	})
 	var block []cell
 	add := func(_ int, row system.Row) error {
-		if cap(block) <= len(row.Entries) {
-			block = make([]cell, 0, max(blockCells, len(row.Entries)+1))
+		if most := len(row.Entries) + 1 + len(row.First); cap(block) < most {
+			block = make([]cell, 0, max(blockCells, most))
 		}
 		for _, e := range row.Entries {
 			block = append(block, cell{int32(e.Node), index(e.Value)})
 		}
 		if row.Constant != monomial.Zero {
 			block = append(block, cell{int32(m.size), index(row.Constant)})
+		}
+		for k, h := range row.First {
+			if h != monomial.Zero {
+				block = append(block, cell{int32(m.size + 1 + k), index(h)})
+			}
 		}
 		m.rows, block = append(m.rows, block), block[len(block):]
 		return nil
@@ -124,10 +131,15 @@ func (l layer) count(row, end int) (n int) {
 	return n
 }
 
-// constant returns the entry of a row in the last column.
-func (l layer) constant(row int) float64 {
-	if cells := l.rows[row]; len(cells) > 0 && int(cells[len(cells)-1].column) == l.size {
-		return l.numbers[cells[len(cells)-1].value]
+// at returns the entry of a row in a column past those of A.
+func (l layer) at(row, column int) float64 {
+	for _, c := range slices.Backward(l.rows[row]) {
+		if int(c.column) == column {
+			return l.numbers[c.value]
+		}
+		if int(c.column) < column {
+			break
+		}
 	}
 	return 0
 }
@@ -138,7 +150,10 @@ type vector struct {
 	length, powers int
 	isScalar       bool
 	isColumn       bool
-	values         func() []float64
+	// byStep says that for each power there is such a vector for each of so many first steps.
+	byStep bool
+	steps  int
+	values func() []float64
 }
 
 // vectors returns everything but A. y(0) does not depend on beta.
@@ -155,20 +170,34 @@ func vectors(layers []layer) []vector {
 			return dense
 		}}
 	}
-	constants := func(name string, first, n int) vector {
-		return vector{name: name, length: n, powers: len(layers), isScalar: first > 0, isColumn: first == 0, values: func() []float64 {
-			dense := make([]float64, 0, n*len(layers))
+	// columns returns n rows from the first, in the column of the limit or in those of the first steps.
+	columns := func(name string, first, n int, byStep bool) vector {
+		v := vector{name: name, length: n, powers: len(layers), isScalar: first > 0, isColumn: first == 0}
+		from, end := size, size+1
+		if byStep {
+			v.byStep, v.steps = true, layers[0].firstSteps
+			from, end = end, end+v.steps
+		}
+		v.values = func() (dense []float64) {
 			for _, l := range layers {
-				for i := range n {
-					dense = append(dense, l.constant(first+i))
+				for column := from; column < end; column++ {
+					for i := range n {
+						dense = append(dense, l.at(first+i, column))
+					}
 				}
 			}
 			return dense
-		}}
+		}
+		return v
 	}
-	return []vector{
-		constants("b", 0, size), row("y0", layers[:1], initialRow),
-		row("mse", layers, mseRow), constants("mse_constant", size+mseRow, 1),
-		row("msd", layers, msdRow), constants("msd_constant", size+msdRow, 1),
+	all := []vector{
+		columns("b", 0, size, false), columns("b_first", 0, size, true), row("y0", layers[:1], initialRow),
 	}
+	for _, extra := range []int{mseRow, msdRow} {
+		name := extraNames[extra]
+		all = append(all, row(name, layers, extra),
+			columns(name+"_constant", size+extra, 1, false),
+			columns(name+"_constant_first", size+extra, 1, true))
+	}
+	return all
 }

@@ -26,6 +26,7 @@ func (w *writer) matrixMarket() error {
 	w.WriteString("%%MatrixMarket matrix coordinate real general\n")
 	writeComments(w.Writer, "% ", append(w.notes, layout)...)
 	w.eachState(func(i int) { fmt.Fprintf(w, "%% state %d: %s\n", i+1, w.system.Name(i)) })
+	writeFirstComments(w, layers)
 	fmt.Fprintln(w, height*len(layers), width, entries)
 	for power, l := range layers {
 		for i := 0; i < height && w.failure() == nil; i++ {
@@ -37,4 +38,23 @@ func (w *writer) matrixMarket() error {
 		}
 	}
 	return nil
+}
+
+// writeFirstComments gives the last column at each first step. As columns of their own they
+// would make the matrix's shape depend on the noise.
+func writeFirstComments(w *writer, layers []layer) {
+	size, steps := w.system.Size(), w.system.FirstSteps()
+	if steps > 0 {
+		w.WriteString("% Each line 'first k row value' gives an entry of the last column at step k. " +
+			"The others are then 0.\n")
+	}
+	for k := range steps {
+		for power, l := range layers {
+			for i := range size + extraRows {
+				if x := l.at(i, size+1+k); x != 0 {
+					fmt.Fprintln(w, "% first", k, power*(size+extraRows)+i+1, x)
+				}
+			}
+		}
+	}
 }

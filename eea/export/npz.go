@@ -32,6 +32,9 @@ func (w *writer) npz() error {
 		if s.Beta == nil && v.name != "y0" {
 			shape = append(shape, v.powers)
 		}
+		if v.byStep {
+			shape = append(shape, v.steps)
+		}
 		if !v.isScalar {
 			shape = append(shape, v.length)
 		}

@@ -26,6 +26,8 @@ func (w *writer) sympy() error {
 	fmt.Fprintf(w, "}\n\nP = %d\nstates = [\n", m.size)
 	w.eachState(func(i int) { fmt.Fprintf(w, "    %s,\n", strconv.Quote(w.system.Name(i))) })
 	w.WriteString("]\n\nA, b, y0 = {}, zeros(P, 1), zeros(P, 1)\nmse, msd = zeros(1, P), zeros(1, P)\nmse_constant = msd_constant = 0\n")
+	fmt.Fprintf(w, "first_steps = %d\nb_first = zeros(P, first_steps)\n", m.firstSteps)
+	w.WriteString("mse_constant_first, msd_constant_first = zeros(1, first_steps), zeros(1, first_steps)\n")
 	first := make([]string, len(m.values)) // where each value was first assigned
 	for i, row := range m.rows {
 		w.WriteString("\n")
@@ -48,6 +50,10 @@ func (m *matrix) sympyPlace(row, column int) string {
 	switch {
 	case row < m.size && column < m.size:
 		return fmt.Sprintf("A[%d, %d]", row, column)
+	case row < m.size && column > m.size:
+		return fmt.Sprintf("b_first[%d, %d]", row, column-m.size-1)
+	case column > m.size:
+		return fmt.Sprintf("%s_constant_first[%d]", extraNames[row-m.size], column-m.size-1)
 	case row < m.size:
 		return fmt.Sprintf("b[%d]", row)
 	case column < m.size:

@@ -45,6 +45,7 @@ func (w *writer) text() error {
 	for _, o := range outputs(w.system) {
 		w.WriteString("\n")
 		e.writeSum(strings.ToUpper(o.name)+"(k)", o.Row)
+		e.writeFirst("its constant", o.Row)
 	}
 	return nil
 }
@@ -86,6 +87,16 @@ func (e *equations) writeState(i int, row system.Row) {
 	y := "y[" + strconv.Itoa(i) + "]"
 	e.WriteString("\n" + y + "(k)   = " + e.name(i) + "\n" + y + "(0)   = " + e.value(e.system.Initial(i)).text + "\n")
 	e.writeSum(y+"(k+1)", row)
+	e.writeFirst("b["+strconv.Itoa(i)+"]", row)
+}
+
+// writeFirst gives the constant of a row at each step at which it is not yet that of the limit.
+func (e *equations) writeFirst(name string, row system.Row) {
+	for k, constant := range row.First {
+		if constant != row.Constant {
+			fmt.Fprintf(e, "  at k = %d, %s = %s\n", k, name, e.value(constant).text)
+		}
+	}
 }
 
 func (e *equations) writeSum(left string, row system.Row) {

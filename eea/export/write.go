@@ -26,7 +26,7 @@ func Write(ctx context.Context, out io.Writer, format Format, s *system.System, 
 		NPZ: (*writer).npz, MAT: (*writer).mat, MatrixMarket: (*writer).matrixMarket,
 	}[format]
 	if !known {
-		return model.Invalid("format", "%.40q is not text, csv, json, latex, sympy, matlab, npz, mat or mtx", string(format))
+		return model.Invalid("format", "%s is not text, csv, json, latex, sympy, matlab, npz, mat or mtx", model.Quote(format))
 	}
 	w := newWriter(ctx, out, s, notes)
 	if err := write(w); err != nil {
@@ -89,8 +89,12 @@ type output struct {
 
 func outputs(s *system.System) []output { return []output{{"mse", s.MSE()}, {"msd", s.MSD()}} }
 
-// FoldedNote is the caveat on a system that is Folded.
-const FoldedNote = "Noise moments are folded into b: the limit is right, but the first steps need --transient."
+// FirstStepsNote says how to iterate a system whose FirstSteps are more than 0.
+func FirstStepsNote(s *system.System) string {
+	const format = "Noise moments are folded into b. For k < %d, b and the constants of the MSE and " +
+		"the MSD take the values that are given for the first steps."
+	return fmt.Sprintf(format, s.FirstSteps())
+}
 
 // describe says what a reader must know of any system.
 func describe(s *system.System) []string {
@@ -105,8 +109,8 @@ func describe(s *system.System) []string {
 	if s.IsOrthogonal() {
 		notes = append(notes, "p2, p3, ... are the monic orthogonal polynomials of each sample's law.")
 	}
-	if s.Folded() {
-		notes = append(notes, FoldedNote)
+	if s.FirstSteps() > 0 {
+		notes = append(notes, FirstStepsNote(s))
 	}
 	return notes
 }

@@ -135,13 +135,13 @@ func (a Algorithm) Validate(n int) error {
 func (a Algorithm) validateChoices(n int) error {
 	switch {
 	case !a.IsLMS() && a.Name != NLMS && !a.HasBins():
-		return Invalid("algorithm", "%.40q is not lms, nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms", string(a.Name))
+		return Invalid("algorithm", "%s is not lms, nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms", Quote(a.Name))
 	case a.Transform != "" && a.Transform != DCT && a.Transform != Identity:
-		return Invalid("transform", "%.40q is not dct or identity", string(a.Transform))
+		return Invalid("transform", "%s is not dct or identity", Quote(a.Transform))
 	case a.Norm != "" && a.Norm != NormEq8 && a.Norm != NormEq9 && a.Norm != NormNone:
-		return Invalid("norm", "%.40q is not eq8, eq9 or none", string(a.Norm))
+		return Invalid("norm", "%s is not eq8, eq9 or none", Quote(a.Norm))
 	case a.Guard != "" && a.Guard != GuardOn && a.Guard != GuardOff:
-		return Invalid("guard", "%.40q is not on or off", string(a.Guard))
+		return Invalid("guard", "%s is not on or off", Quote(a.Guard))
 	case a.Updates < 0 || a.Updates > MostUpdates:
 		return Invalid("updates", "must be from 1 to %d, not %d", MostUpdates, a.Updates)
 	case len(a.XiWeights) != 0 && len(a.XiWeights) != n:

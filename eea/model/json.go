@@ -34,6 +34,9 @@ func (m *Model) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &header) == nil && header.Version > Version {
 		return fmt.Errorf("the model has version %d, and this release reads up to %d: upgrade eea", header.Version, Version)
 	}
+	if err := checkKeys(json.NewDecoder(bytes.NewReader(data))); err != nil {
+		return err
+	}
 	s := stored{fields: fields(New(0))}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
@@ -45,4 +48,29 @@ func (m *Model) UnmarshalJSON(data []byte) error {
 	}
 	*m = Model(s.fields)
 	return nil
+}
+
+// checkKeys reads one value, and refuses an object in it that has a key twice, since the
+// decoder would keep the last. Like the decoder, it ignores their case.
+func checkKeys(decoder *json.Decoder) error {
+	opening, err := decoder.Token()
+	if _, nests := opening.(json.Delim); err != nil || !nests {
+		return err
+	}
+	seen := map[string]bool{}
+	for decoder.More() {
+		if opening == json.Delim('{') {
+			token, _ := decoder.Token() // a fault recurs at the value
+			key, _ := token.(string)
+			if seen[strings.ToLower(key)] {
+				return fmt.Errorf("the model has the key %s twice: keep one", Quote(key))
+			}
+			seen[strings.ToLower(key)] = true
+		}
+		if err := checkKeys(decoder); err != nil {
+			return err
+		}
+	}
+	_, err = decoder.Token()
+	return err
 }

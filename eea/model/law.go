@@ -64,7 +64,7 @@ func (l Law) Levels() int {
 
 func (l Law) validate() error {
 	if l.Kurtosis().IsZero() {
-		return fmt.Errorf("%.40q is not gaussian, uniform, laplace, binary, pam4, or kurtosis=K with K from 1 to %d", string(l), mostKurtosis)
+		return fmt.Errorf("%s is not gaussian, uniform, laplace, binary, pam4, or kurtosis=K with K from 1 to %d", Quote(l), mostKurtosis)
 	}
 	return nil
 }

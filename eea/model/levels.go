@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/ALTree/bigfloat"
+	"eea/eea/internal/bigmath"
 )
 
 // SetInputPower sets InputVar so that E x^2, with the sensor noise, is the given power.
@@ -52,7 +52,7 @@ func (m *Model) SetSNR(dB Number, digits int) error {
 	}
 	digits = max(digits, 17)
 	precise := func(r *big.Rat) *big.Float { return new(big.Float).SetPrec(uint(4*digits + 64)).SetRat(r) }
-	scale := bigfloat.Pow(precise(big.NewRat(10, 1)), precise(decades))
+	scale := bigmath.Pow(precise(big.NewRat(10, 1)), precise(decades))
 	variance.SetString(scale.Mul(scale, precise(variance)).Text('e', digits-1))
 	m.NoiseVar = Rational(variance)
 	return nil

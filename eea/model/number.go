@@ -60,19 +60,19 @@ func Parse(text string) (Number, error) {
 		below = "1"
 	}
 	if above, below = strings.TrimSpace(above), strings.TrimSpace(below); !decimal.MatchString(above) || !decimal.MatchString(below) {
-		return Number{}, fmt.Errorf("%.40q is not a number such as 0.05, 1e-3 or 1/20", text)
+		return Number{}, fmt.Errorf("%s is not a number such as 0.05, 1e-3 or 1/20", Quote(text))
 	}
 	r, _ := new(big.Rat).SetString(above)
 	if isFraction {
 		divisor, _ := new(big.Rat).SetString(below)
 		if divisor.Sign() == 0 {
-			return Number{}, fmt.Errorf("%.40q divides by zero", text)
+			return Number{}, fmt.Errorf("%s divides by zero", Quote(text))
 		}
 		r.Quo(r, divisor)
 	}
 	n := Rational(r)
 	if math.IsInf(n.float, 0) || n.float == 0 && r.Sign() != 0 {
-		return Number{}, fmt.Errorf("%.40q is beyond the range of floating point", text)
+		return Number{}, fmt.Errorf("%s is beyond the range of floating point", Quote(text))
 	}
 	return n, nil
 }

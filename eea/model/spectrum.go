@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
@@ -113,6 +114,33 @@ func (m Model) Autocorrelation(n int) []float64 {
 // FilteredAutocorrelation is the Autocorrelation of x filtered by some taps.
 func (m Model) FilteredAutocorrelation(taps []float64, n int) []float64 {
 	return spread(m.Autocorrelation(n+len(taps)), taps, n)
+}
+
+// PeakDensity returns the peak of the spectrum of a random x filtered by some taps. The mean
+// of that spectrum is the power.
+func (m Model) PeakDensity(taps []float64) float64 {
+	size := 16 << bits.Len(uint(len(m.B)+len(taps)))
+	if len(m.AR) > 0 {
+		size = max(size, 1<<16) // which resolves a pole at 0.9999
+	}
+	fft := fourier.NewFFT(size)
+	gains := func(taps []float64) []float64 {
+		padded := make([]float64, size)
+		for i, tap := range taps {
+			padded[i%size] += tap
+		}
+		squares := make([]float64, size/2+1)
+		for i, z := range fft.Coefficients(nil, padded) {
+			squares[i] = real(z)*real(z) + imag(z)*imag(z)
+		}
+		return squares
+	}
+	density := gains(Floats(m.B))
+	floats.Div(density, gains(append([]float64{-1}, Floats(m.AR)...)))
+	floats.Scale(m.InputVar.float, density)
+	floats.AddConst(m.SensorVar.float, density)
+	floats.Mul(density, gains(taps))
+	return floats.Max(density)
 }
 
 // Response returns the first n taps of the filter that makes x from u.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -74,4 +75,13 @@ func levinson(r, p []float64) ([]float64, bool) {
 		floats.AddScaled(w[:k+1], (p[k]-floats.Dot(w[:k+1], lags))/residual, b)
 	}
 	return w, true
+}
+
+// Misadjustment returns the excess MSE over the floor from which that is measured. It is NaN
+// for a floor of 0, or for one so small that it is only what rounding leaves of 0.
+func Misadjustment(excess, floor float64) float64 {
+	if floor < smallestPower/2 || floor < 1e-24*math.Abs(excess) {
+		return math.NaN()
+	}
+	return excess / floor
 }

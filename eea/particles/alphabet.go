@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"eea/moments"
+	"eea/solver"
 )
 
 // An alphabet is a finite law of variance 1 that stands in for a source's. rho depends on a
@@ -28,16 +29,17 @@ type alphabet struct {
 const gaussPoints = 64
 
 // newAlphabet returns the alphabet of a law whose moments matter up to some degree.
-func newAlphabet(law moments.Law, degree int) *alphabet {
+func newAlphabet(law moments.Law, degree int) (*alphabet, error) {
 	var a alphabet
+	var err error
 	if law.Levels > 0 {
-		a = gaussRule(law)
+		a, err = gaussRule(law)
 	} else if kurtosis, _ := law.Kurtosis.Float64(); kurtosis > 3+1e-6 {
 		a = heavyRule(3/(kurtosis-3), float64(max(degree, 16)))
 	} else if kurtosis > 3-1e-6 {
-		a = gaussRule(moments.Law{Kurtosis: big.NewRat(3, 1)})
+		a, err = gaussRule(moments.Law{Kurtosis: big.NewRat(3, 1)})
 	} else {
-		a = gaussRule(moments.Law{Kurtosis: big.NewRat(int64(math.Round(kurtosis*1e9)), 1e9)})
+		a, err = gaussRule(moments.Law{Kurtosis: big.NewRat(int64(math.Round(kurtosis*1e9)), 1e9)})
 	}
 	for _, u := range a.letters {
 		even := []float64{u * u}
@@ -46,12 +48,12 @@ func newAlphabet(law moments.Law, degree int) *alphabet {
 		}
 		a.even = append(a.even, even)
 	}
-	return &a
+	return &a, err
 }
 
 // gaussRule returns the eigenvalues of the law's Jacobi matrix, with Christoffel's weights,
 // which are accurate however small. A law of few points is its own rule.
-func gaussRule(law moments.Law) alphabet {
+func gaussRule(law moments.Law) (alphabet, error) {
 	c := []float64{0} // u phi_n = c[n+1] phi_(n+1) + c[n] phi_(n-1)
 	for _, square := range law.Recurrence(gaussPoints - 1)[1:] {
 		if f, _ := square.Float64(); f > 0 {
@@ -63,7 +65,9 @@ func gaussRule(law moments.Law) alphabet {
 		jacobi.SetSym(n-1, n, c[n])
 	}
 	var eigen mat.EigenSym
-	eigen.Factorize(jacobi, false)
+	if !eigen.Factorize(jacobi, false) {
+		return alphabet{}, solver.ErrNotConverged
+	}
 	a := alphabet{letters: eigen.Values(nil)}
 	for _, u := range a.letters {
 		older, phi, sum := 0.0, 1.0, 1.0
@@ -74,7 +78,7 @@ func gaussRule(law moments.Law) alphabet {
 		a.logP = append(a.logP, -math.Log(sum))
 	}
 	floats.AddConst(-floats.LogSumExp(a.logP), a.logP)
-	return a
+	return a, nil
 }
 
 // heavyRule returns the trapezoidal rule in t, where u = scale log(1 + e^t)^2, for a Gaussian

@@ -68,20 +68,10 @@ const (
 // comes down to it by the secant method, learning a proposal on the way, and then doubles its
 // populations until the interval is within the tolerance or the work allowed is spent.
 func Bound(ctx context.Context, p Problem, o Options) (Result, error) {
-	d, err := newDynamics(p)
+	s, r, err := newSearch(p, o)
 	if err != nil {
 		return Result{}, err
 	}
-	s := &search{dynamics: d, Options: o, start: p.Start, slope: math.Inf(1)}
-	r := round{at: math.Log(p.Start), gap: 0.3, near: 2, far: 2, particles: 256}
-	if d.span < 40 || d.spiky() {
-		r.particles = 512
-	}
-	r.schedule = s.schedule(r.at, 4)
-	if s.usual = 12 * d.work(r); s.usual > 3e11 || r.particles*d.cells > mostCells {
-		return Result{}, fmt.Errorf("a recursion of %d terms, over %d steps, is %w", d.recursion.products(), d.span, ErrTooLong)
-	}
-	s.allowed = (2e10 + 3*s.usual) * min(max(0.01/o.Tolerance, 1), 10)
 	r, got, err := s.descend(ctx, r)
 	if err == nil {
 		r, got, err = s.lookBeneath(ctx, r, got)
@@ -90,6 +80,36 @@ func Bound(ctx context.Context, p Problem, o Options) (Result, error) {
 		return Result{}, err
 	}
 	return s.refine(ctx, r.next(got, s.margin(), descentShare))
+}
+
+// Descend returns a rough bound, with no interval: the first part of Bound, on smaller populations.
+func Descend(ctx context.Context, p Problem) (float64, error) {
+	s, r, err := newSearch(p, Options{Tolerance: widest})
+	if err != nil {
+		return 0, err
+	}
+	r.particles /= 2
+	r, got, err := s.descend(ctx, r)
+	return math.Exp(r.at - got.distance), err
+}
+
+// newSearch also returns the first round.
+func newSearch(p Problem, o Options) (*search, round, error) {
+	d, err := newDynamics(p)
+	if err != nil {
+		return nil, round{}, err
+	}
+	s := &search{dynamics: d, Options: o, start: p.Start, slope: math.Inf(1)}
+	r := round{at: math.Log(p.Start), gap: 0.3, near: 2, far: 2, particles: 256}
+	if d.span < 40 || d.spiky() {
+		r.particles = 512
+	}
+	r.schedule = s.schedule(r.at, 4)
+	if s.usual = 12 * d.work(r); s.usual > 3e11 || r.particles*d.cells > mostCells {
+		return nil, r, fmt.Errorf("a recursion of %d terms, over %d steps, is %w", d.recursion.products(), d.span, ErrTooLong)
+	}
+	s.allowed = (2e10 + 3*s.usual) * min(max(0.01/o.Tolerance, 1), 10)
+	return s, r, nil
 }
 
 func (d *dynamics) spiky() bool {

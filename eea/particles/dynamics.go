@@ -86,8 +86,11 @@ func newDynamics(p Problem) (*dynamics, error) {
 		if d.span = max(d.span, len(usages[index])+len(colour.Response)-1); d.span > MostSpan {
 			return nil, fmt.Errorf("with the memory of its input, the filter spans more than %d steps, which is %w", MostSpan, ErrTooLong)
 		}
-		sources[index] = newSource(&d.layout, given.Law, colour, usages[index], len(r.Deviations))
-		d.sources = append(d.sources, sources[index])
+		s, err := newSource(&d.layout, given.Law, colour, usages[index], len(r.Deviations))
+		if err != nil {
+			return nil, err
+		}
+		sources[index], d.sources = s, append(d.sources, s)
 	}
 	return d, d.compile(r, marked, sources)
 }

@@ -21,7 +21,7 @@ func TestAlphabetsHaveTheMomentsOfTheirLaws(t *testing.T) {
 		laws = append(laws, kurtosis(tenths))
 	}
 	for _, law := range laws {
-		a := newAlphabet(law, degree)
+		a := alphabetOf(t, law, degree)
 		for _, n := range []int{0, 2, 4, 8, 30, degree} {
 			var terms []float64
 			for i, u := range a.letters {
@@ -58,7 +58,7 @@ func TestKernelEqualsItsPlainTwin(t *testing.T) {
 func TestTablesDrawWhatTheySay(t *testing.T) {
 	const draws = 100_000
 	for _, law := range []moments.Law{kurtosis(10), kurtosis(30), kurtosis(60)} {
-		a := newAlphabet(law, 40)
+		a := alphabetOf(t, law, 40)
 		wide := widened(a, 1, 4)
 		wide.memory[0] = 1
 		tb := wide.tabulate(a)
@@ -78,7 +78,7 @@ func TestTablesDrawWhatTheySay(t *testing.T) {
 
 // u(k) = 0.6 u(k-1) + noise of variance 4 is the Gaussian tilted by 0.15 u(k-1) u + 0.375 u^2.
 func TestNewtonFindsAnAutoregression(t *testing.T) {
-	a, g := newAlphabet(kurtosis(30), 0), random.New(2, 0)
+	a, g := alphabetOf(t, kurtosis(30), 0), random.New(2, 0)
 	truth := tilt{[]float64{0.15, 0}, []float64{0.375}}.tabulate(a)
 	observations, context := make([]observation, 500*excerptLength), []float64{0, 0}
 	for k := range observations {
@@ -110,4 +110,12 @@ func TestScatterCoversTheCrossing(t *testing.T) {
 	if share := float64(covered) / trials; math.Abs(share-0.95) > 0.015 {
 		t.Errorf("the interval covers %v of the crossings", share)
 	}
+}
+
+func alphabetOf(t *testing.T, law moments.Law, degree int) *alphabet {
+	a, err := newAlphabet(law, degree)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a
 }

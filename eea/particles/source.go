@@ -53,7 +53,7 @@ const mostLags = 34
 
 // newSource lays out a source of a filter with some taps. Lags that it uses beyond those come
 // from a further filter, which colours its bursts as the source's own colour does.
-func newSource(l *layout, law moments.Law, c Colour, usage []float64, taps int) *source {
+func newSource(l *layout, law moments.Law, c Colour, usage []float64, taps int) (*source, error) {
 	s := &source{
 		colour: c, gain: floats.Norm(c.Response, 2), dues: instalments(usage, c),
 		uLags: min(len(c.B)+2+max(0, len(usage)-taps), mostLags),
@@ -65,14 +65,18 @@ func newSource(l *layout, law moments.Law, c Colour, usage []float64, taps int) 
 	}
 	s.u, s.x, s.cost = l.line(excerpts+s.uLags), l.line(xLags), l.line(span)
 	// In each step of its span, a sample multiplies the state twice, and the state is squared.
-	s.proposal = s.newProposal(newAlphabet(law, 4*span))
+	letters, err := newAlphabet(law, 4*span)
+	if err != nil {
+		return nil, err
+	}
+	s.proposal = s.newProposal(letters)
 	for range s.regimes {
 		s.pull, s.share = append(s.pull, l.scratch()), append(s.share, l.kept())
 	}
 	if s.timed() {
 		s.age = l.line(excerpts)
 	}
-	return s
+	return s, nil
 }
 
 func (s *source) newProposal(a *alphabet) *proposal {

@@ -34,11 +34,13 @@ type file struct {
 }
 
 func open(path string) (*file, error) {
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
 		return nil, fileError(path, err)
-	} else if info.IsDir() {
+	case info.IsDir():
 		return nil, fileError(path, errors.New("is a folder: name a WAV file or a file of numbers"))
-	} else if !info.Mode().IsRegular() {
+	case !info.Mode().IsRegular():
 		return nil, fileError(path, errors.New("is a pipe or a device, and a recording is read more than once: save it to a file"))
 	}
 	source, err := os.Open(path)
@@ -48,7 +50,7 @@ func open(path string) (*file, error) {
 	f := &file{Closer: source, path: path}
 	buffered := bufio.NewReaderSize(source, 64<<10)
 	if magic, _ := buffered.Peek(12); wav.Sniff(magic) {
-		f.format, err = openWAV(buffered)
+		f.format, err = openWAV(source, info.Size())
 	} else {
 		f.format, err = openText(buffered)
 	}

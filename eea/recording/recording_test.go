@@ -71,7 +71,7 @@ func TestEveryWAVFormat(t *testing.T) {
 }
 
 func TestWAVFromAPipe(t *testing.T) {
-	for _, size := range []uint32{0x7FFFF000, 0xFFFFFFFF} {
+	for _, size := range []uint32{0, 0x7FFF0000, 0x7FFFF000, 0x80000000, 0xFFFFFFFE, 0xFFFFFFFF} {
 		content := stereoWAV(16, false, false, steps)
 		binary.LittleEndian.PutUint32(content[4:], size)
 		binary.LittleEndian.PutUint32(content[40:], size)
@@ -81,20 +81,63 @@ func TestWAVFromAPipe(t *testing.T) {
 	}
 }
 
+func TestMuLawFromAPipe(t *testing.T) {
+	content := stereoWAV(8, false, false, steps)
+	content[20] = 7 // the tag of mu-law
+	want, _, err := Load(t.Context(), save(t, content)+":2", len(steps))
+	if err != nil || len(want) != len(steps) {
+		t.Fatalf("got %d samples: %v", len(want), err)
+	}
+	binary.LittleEndian.PutUint32(content[40:], 0x7FFFF000)
+	got, _, err := Load(t.Context(), save(t, content)+":2", len(steps))
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %d samples: %v", len(got), err)
+	}
+}
+
+// inFourBytes returns samples in blocks of 32 bits, under a header that claims fewer.
+func inFourBytes(bits byte, scale float64) []byte {
+	scaled := slices.Clone(steps)
+	for i := range scaled {
+		scaled[i] *= scale
+	}
+	content := stereoWAV(32, false, false, scaled)
+	content[34] = bits
+	return content
+}
+
+func TestWAVOf24BitsIn4Bytes(t *testing.T) {
+	signed := inFourBytes(24, 1.0/256)
+	padded := slices.Clone(signed)
+	for top := 44 + 3; top < len(padded); top += 4 {
+		padded[top] = 0
+	}
+	for _, content := range [][]byte{signed, padded} {
+		got, _, err := Load(t.Context(), save(t, content)+":2", len(steps))
+		if err != nil || !slices.Equal(got, steps) {
+			t.Errorf("got %d samples: %v", len(got), err)
+		}
+	}
+}
+
 func TestFaults(t *testing.T) {
 	whole := stereoWAV(16, false, false, steps)
 	for want, name := range map[string]string{
-		"promises 5000 samples, and it holds 4999": save(t, whole[:len(whole)-1]),
-		"cannot be read as WAV":                    save(t, whole[:30]),
-		"holds no samples":                         save(t, stereoWAV(16, false, false, nil)),
-		"sample 2 is not a number":                 save(t, stereoWAV(32, true, false, []float64{0, math.NaN()})),
-		"a number from 1 to 2":                     save(t, whole) + ":3",
-		`one of ["x" "d"]`:                         save(t, []byte("x,d\n.5,.5\n")) + ":mic",
-		"line 3":                                   save(t, []byte(".1\n.2\nx\n")),
-		"transpose":                                save(t, bytes.Repeat([]byte(strings.Repeat(".5 ", 300)+"\n"), 2)),
-		"more than 5000":                           save(t, bytes.Repeat([]byte("1\n"), 5001)),
-		"neither WAV nor text":                     save(t, []byte("fLaC\x00")),
-		"folder":                                   t.TempDir(),
+		"promises 5000 samples, and it holds 4999":  save(t, whole[:len(whole)-1]),
+		"cannot be read as WAV":                     save(t, whole[:30]),
+		"uses the highest byte":                     save(t, inFourBytes(24, 1)),
+		"blocks of 8 bytes for samples that fill 4": save(t, inFourBytes(16, 1)),
+		"promises 5000 samples, and it holds 100":   save(t, inFourBytes(24, 1.0/256)[:844]),
+		"more than one column titled":               save(t, []byte("x,x\n.5,.5\n")) + ":x",
+		"holds no samples":                          save(t, stereoWAV(16, false, false, nil)),
+		"sample 2 is not a number":                  save(t, stereoWAV(32, true, false, []float64{0, math.NaN()})),
+		"a number from 1 to 2":                      save(t, whole) + ":3",
+		`one of ["x" "d"]`:                          save(t, []byte("x,d\n.5,.5\n")) + ":mic",
+		"line 3":                                    save(t, []byte(".1\n.2\nx\n")),
+		"transpose":                                 save(t, bytes.Repeat([]byte(strings.Repeat(".5 ", 300)+"\n"), 2)),
+		"more than 5000":                            save(t, bytes.Repeat([]byte("1\n"), 5001)),
+		"neither WAV nor text":                      save(t, []byte("fLaC\x00")),
+		"folder":                                    t.TempDir(),
 	} {
 		_, _, err := Load(t.Context(), name, 5000)
 		if _, ok := errors.AsType[*Error](err); !ok || !strings.Contains(err.Error(), want) {

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
+
+	"eea/eea/columns"
+	"eea/eea/model"
 )
 
 // A Signal is one channel of a WAV file, scaled so that full scale is 1, or one column
@@ -56,16 +58,30 @@ func Find(name string) (Signal, error) {
 	if n, err := strconv.Atoi(channel); err == nil {
 		s.Channel = n - 1
 	} else {
-		s.Channel = slices.IndexFunc(f.titles, func(title string) bool { return strings.EqualFold(title, channel) })
+		if s.Channel, err = columns.Titled(f.titles, channel); err != nil {
+			return Signal{}, fileError(path, fmt.Errorf("%w, or give its number", err))
+		}
 	}
 	if s.Channel < 0 || s.Channel >= s.Channels {
 		choices := fmt.Sprintf("a number from 1 to %d", s.Channels)
 		if f.titles != nil {
-			choices += fmt.Sprintf(", or one of %.30q", f.titles[:min(8, len(f.titles))])
+			choices += ", or one of " + quotedTitles(f.titles)
 		}
-		return Signal{}, fileError(path, fmt.Errorf("has no channel %.40q: after the colon give %s", channel, choices))
+		return Signal{}, fileError(path, fmt.Errorf("has no channel %s: after the colon give %s", model.Quote(channel), choices))
 	}
 	return s, nil
+}
+
+func quotedTitles(titles []string) string {
+	const shown = 8
+	var words []string
+	for _, title := range titles[:min(shown, len(titles))] {
+		words = append(words, model.Quote(title))
+	}
+	if len(titles) > shown {
+		words = append(words, "...")
+	}
+	return "[" + strings.Join(words, " ") + "]"
 }
 
 func exists(path string) bool {

@@ -34,7 +34,7 @@ func New(m model.Model, o Options) (*Simulation, error) {
 	taps := model.Floats(optimum)
 	s := &modelSubject{model: m, optimum: taps[:m.N], unmodelled: floats.Dot(taps[m.N:], taps[m.N:])}
 	s.size = modelShape(m, o.Trials)
-	if s.sources, err = newSources(m, o, s.size.lanes); err != nil {
+	if s.sources, err = newSources(m, o, s.optimum, s.size.lanes); err != nil {
 		return nil, err
 	}
 	s.size.threshold = o.threshold(max(floats.Norm(taps, math.Inf(1)), math.Sqrt(s.noisePower/s.power([]float64{1}))))
@@ -81,7 +81,7 @@ func modelShape(m model.Model, trials int) shape {
 	if s.rows = max(1, min(1024/s.lanes, 1<<20/(width*max(1, m.Algorithm.Updates)+taps))); !m.DriftVar.IsZero() {
 		s.rows = 1 // w* is held for one iteration only
 	}
-	s.shared = 4*taps + 3*s.rows
+	s.shared = 4*taps + 4*s.rows
 	return s
 }
 
@@ -186,7 +186,7 @@ func (b *modelBatch) step(schedule, row int, beta float64) []float64 {
 	return e
 }
 
-func (b *modelBatch) noise(row int) []float64 { return b.at(b.v, row) }
+func (b *modelBatch) floor(row int) []float64 { return b.at(b.least, row) }
 
 func (b *modelBatch) deviation(schedule int) []float64 {
 	s, f := b.subject, b.filters[schedule]

@@ -161,7 +161,7 @@ func (b *recursionBatch) step(schedule, _ int, beta float64) []float64 {
 	return b.row
 }
 
-func (b *recursionBatch) noise(int) []float64 {
+func (b *recursionBatch) floor(int) []float64 {
 	b.evaluate(b.atRest, 0)
 	return b.of(b.atRest, b.Error)
 }

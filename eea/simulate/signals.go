@@ -13,13 +13,14 @@ type signals struct {
 	*sources
 	g             *random.Generator
 	x, v, desired []float64 // the drawn rows; desired includes v
+	least         []float64 // the error of the Wiener solution; v itself under a plant
 
-	b, ar, a, onX, onU       *lanes.FIR
-	inputPlayer, noisePlayer player
-	cos, sin                 []float64 // of each run's phase, times the tone's amplitude
-	time                     int
-	drift                    *drift
-	scratch                  []float64
+	b, ar, a, onX, onU, wiener *lanes.FIR
+	inputPlayer, noisePlayer   player
+	cos, sin                   []float64 // of each run's phase, times the tone's amplitude
+	time                       int
+	drift                      *drift
+	scratch                    []float64
 }
 
 func (s *sources) fir(taps []float64) *lanes.FIR {
@@ -35,6 +36,10 @@ func (s *sources) newSignals(rows int) *signals {
 		sources: s, x: array(rows), v: array(rows), desired: array(rows), cos: array(1), sin: array(1), scratch: array(1),
 		b: s.fir(s.b), ar: s.fir(s.ar), a: s.fir(s.a), onX: s.fir(s.onX), onU: s.fir(s.onU),
 		inputPlayer: player{s.signal, make([]int, s.lanes)}, noisePlayer: player{s.noiseSignal, make([]int, s.lanes)},
+	}
+	z.least = z.v
+	if s.wiener != nil {
+		z.wiener, z.least = s.fir(s.wiener), array(rows)
 	}
 	if s.driftPerStep > 0 {
 		z.drift = &drift{array(s.n), array(s.n), lanes.NewLine(s.n, s.lanes), s.fir(s.path)}
@@ -112,6 +117,9 @@ func (s *signals) drawX(x []float64) {
 	if s.onX != nil {
 		s.onX.Push(x)
 	}
+	if s.wiener != nil {
+		s.wiener.Push(x)
+	}
 	if s.drift != nil {
 		s.drift.x.Push(x)
 	}
@@ -125,6 +133,10 @@ func (s *signals) draw(rows int) {
 		} else {
 			s.onU.Output(wanted)
 		}
+		if s.wiener != nil {
+			s.wiener.Output(s.scratch)
+			lanes.Mix(s.at(s.least, row), wanted, s.scratch, 1, -1)
+		}
 		if s.drift != nil {
 			s.drift.advance(s.g, s.driftPerStep, s.scratch)
 			lanes.Mix(wanted, wanted, s.scratch, 1, 1)
@@ -137,6 +149,9 @@ func (s *signals) draw(rows int) {
 		}
 	}
 	lanes.Mix(s.desired[:rows*s.lanes], s.desired, s.v, 1, 1)
+	if s.wiener != nil {
+		lanes.Mix(s.least[:rows*s.lanes], s.least, s.v, 1, 1)
+	}
 }
 
 // A drift is the random walk of w*.

@@ -73,7 +73,8 @@ type batch interface {
 	draw(rows int)
 	// step makes the update of one schedule from one drawn row, and returns the error.
 	step(schedule, row int, beta float64) []float64
-	noise(row int) []float64
+	// floor returns the error from which the excess is measured.
+	floor(row int) []float64
 	// deviation returns the squared distance of the weights from w*.
 	deviation(schedule int) []float64
 	// markDiverged makes marks positive for the runs with a tap beyond the threshold.
@@ -88,9 +89,8 @@ func (o *Options) complete() error {
 		return model.Invalid("threshold", "must be positive and finite, not %g", o.Threshold)
 	case o.MaxMemory < 0:
 		return model.Invalid("max-memory", "cannot be negative")
-	case o.MaxMemory == 0:
-		o.MaxMemory = machine.DefaultMemory()
 	}
+	o.MaxMemory = machine.Memory(o.MaxMemory)
 	return nil
 }
 

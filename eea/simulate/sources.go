@@ -19,6 +19,7 @@ type sources struct {
 	b, ar, a             []float64
 	onX, onU             []float64 // one of which makes the wanted signal
 	path                 []float64
+	wiener               []float64 // w* through the path, if there is no plant
 	tone                 *model.Tone
 	signal, noiseSignal  []float64
 	sensor, driftPerStep float64 // standard deviations
@@ -46,7 +47,7 @@ func checkRecordings(m model.Model, o Options) error {
 
 func meanSquare(x []float64) float64 { return floats.Dot(x, x) / float64(len(x)) }
 
-func newSources(m model.Model, o Options, runs int) (*sources, error) {
+func newSources(m model.Model, o Options, optimum []float64, runs int) (*sources, error) {
 	taps := func(numbers []model.Number, variance float64) []float64 {
 		if len(numbers) == 0 || variance == 0 {
 			return nil
@@ -65,7 +66,10 @@ func newSources(m model.Model, o Options, runs int) (*sources, error) {
 	if s.onU == nil {
 		s.onX = lanes.Taps(m.WantedTaps(), runs)
 	}
-	s.history = max(s.primed, len(s.onX)/runs-1)
+	if !m.HasPlant() {
+		s.wiener = lanes.Taps(model.Convolve(model.Floats(m.PathTaps()), optimum), runs)
+	}
+	s.history = max(s.primed, len(s.onX)/runs-1, len(s.wiener)/runs-1)
 	if o.NoiseSignal != nil {
 		s.noisePower = meanSquare(o.NoiseSignal)
 	} else {

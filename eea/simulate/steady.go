@@ -14,7 +14,9 @@ import (
 type SteadyState struct {
 	Beta           float64
 	MSE, EMSE, MSD Estimate
-	Iterations     int // in each run
+	// Misadjustment is the EMSE over the rest of the MSE. It is NaN if nothing is left.
+	Misadjustment float64
+	Iterations    int // in each run
 	// Settled is false if the MSD was still moving, so that the runs were too short.
 	Settled bool
 	Health
@@ -75,7 +77,7 @@ func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float6
 	if iterations < 4 {
 		return nil, model.Invalid("iterations", "a steady state needs at least 4, not %d", iterations)
 	}
-	const mse, emse, msd, trend, moments = 0, 1, 2, 3, 4
+	const mse, emse, floor, msd, trend, moments = 0, 1, 2, 3, 4, 5
 	quarter := iterations / 4
 	weight := 0.5 / float64(quarter)
 	tallies, err := s.run(ctx, experiment{
@@ -88,7 +90,9 @@ func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float6
 			square := r.squared(e)
 			sum(mse, square, weight)
 			sum(emse, square, weight)
-			sum(emse, r.squared(r.batch.noise(row)), -weight) // the run's own noise, whose scatter then cancels
+			square = r.squared(r.batch.floor(row))
+			sum(floor, square, weight)
+			sum(emse, square, -weight) // the run's own floor, whose scatter then cancels
 			deviation := r.deviation()
 			sum(msd, deviation, weight)
 			sum(trend, deviation, math.Copysign(2*weight, float64(k-(iterations-quarter))))
@@ -103,6 +107,7 @@ func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float6
 	for i, t := range tallies {
 		at := func(i int) Estimate { return t.moments[i].estimate(t.runs) }
 		state := SteadyState{Beta: steps[i], MSE: at(mse), EMSE: at(emse), MSD: at(msd), Iterations: iterations, Health: t.health()}
+		state.Misadjustment = model.Misadjustment(state.EMSE.Mean, at(floor).Mean)
 		state.Dominated = slices.ContainsFunc([]Estimate{state.MSE, state.MSD}, func(e Estimate) bool { return e.dominated(t.runs) })
 		state.Settled = state.MSD.Finite() && math.Abs(at(trend).Mean) <= 3*at(trend).Stderr+1e-12*state.MSD.Mean
 		states = append(states, state)

@@ -22,9 +22,10 @@ type System struct {
 	closure    *moments.Closure
 	pool       *monomial.Pool
 	eliminator *moments.Eliminator[monomial.Handle]
-	states     []int32 // the closure's state for each of y
-	indices    []int32 // and the reverse; -1 for the constant and for folded states
-	folded     map[int]monomial.Handle
+	states     []int32     // the closure's state for each of y
+	indices    []int32     // and the reverse; -1 for the constant and for folded states
+	folded     map[int]Row // the value of each folded state, in its constants
+	firstSteps int
 }
 
 // An Origin says what a system was built from, and within which limits it is read.
@@ -43,6 +44,8 @@ type Origin struct {
 type Row struct {
 	Entries  []Entry
 	Constant monomial.Handle
+	// First has the constant at each k below FirstSteps, where it stands in place of Constant.
+	First []monomial.Handle
 }
 
 // An Entry is the non-zero coefficient of the state whose index in y is Node.
@@ -60,7 +63,7 @@ func Kept(noise int) func(moments.Moment) bool {
 // New returns the system of a closure of second moments, whose seeds include the squares
 // of the error and the deviations. beta is a number, or the symbol moments.Beta.
 func New(c *moments.Closure, beta monomial.Poly, noise int) *System {
-	s := &System{closure: c, pool: monomial.NewPool(), folded: map[int]monomial.Handle{0: monomial.One}}
+	s := &System{closure: c, pool: monomial.NewPool(), folded: map[int]Row{}}
 	s.eliminator = moments.NewExactEliminator(c, s.pool, beta)
 	s.indices = slices.Repeat([]int32{-1}, c.States())
 	kept := Kept(noise)
@@ -71,15 +74,33 @@ func New(c *moments.Closure, beta monomial.Poly, noise int) *System {
 			}
 		}
 	}
+	if s.Folded() {
+		s.firstSteps = longestLag(c.Recursion(), noise)
+	}
+	s.folded[0] = Row{Constant: monomial.One, First: slices.Repeat([]monomial.Handle{monomial.One}, s.firstSteps)}
 	return s
+}
+
+func longestLag(r *moments.Recursion, source int) (lag int) {
+	for _, v := range r.Variables {
+		for _, t := range v.Terms {
+			if t.Sample.Source == source {
+				lag = max(lag, t.Sample.Lag)
+			}
+		}
+	}
+	return lag
 }
 
 // Size returns P, the length of y.
 func (s *System) Size() int { return len(s.states) }
 
-// Folded reports whether moments of the noise were folded into b. If so, the system has
-// the exact steady state and stability, but not the exact first steps.
+// Folded reports whether moments of the noise were folded into b.
 func (s *System) Folded() bool { return len(s.states)+1 < len(s.indices) }
+
+// FirstSteps returns the number of steps that the folded moments take to become constant.
+// Until then b and the constants of the outputs differ from their limits.
+func (s *System) FirstSteps() int { return s.firstSteps }
 
 // IsOrthogonal reports whether the states hold orthogonal polynomials of the samples, and not powers.
 func (s *System) IsOrthogonal() bool { return strings.HasPrefix(s.Method, "order") }
@@ -110,7 +131,7 @@ func (s *System) Each(ctx context.Context, entryBytes int64, visit func(i int, r
 			s.Progress(float64(i) / float64(s.Size()))
 		}
 		row := s.Row(i)
-		if kept += entryBytes * int64(len(row.Entries)); s.SpareMemory > 0 && kept+s.pool.Bytes() > s.SpareMemory {
+		if kept += entryBytes * int64(len(row.Entries)+len(row.First)); s.SpareMemory > 0 && kept+s.pool.Bytes() > s.SpareMemory {
 			return fullError{i + 1, s.Size()}
 		}
 		if err := visit(i, row); err != nil {
@@ -136,7 +157,11 @@ func (s *System) MSE() Row { return s.meanSquares(s.closure.Recursion().Error) }
 func (s *System) MSD() Row {
 	r := s.closure.Recursion()
 	row := s.meanSquares(r.Deviations...)
-	row.Constant = s.pool.Add(row.Constant, s.pool.Intern(r.Unmodelled))
+	unmodelled := s.pool.Intern(r.Unmodelled)
+	row.Constant = s.pool.Add(row.Constant, unmodelled)
+	for k, constant := range row.First {
+		row.First[k] = s.pool.Add(constant, unmodelled)
+	}
 	return row
 }
 
@@ -156,6 +181,7 @@ func (s *System) next(state int) Row {
 
 func (s *System) row(entries []Entry) (row Row) {
 	var weights, constants []monomial.Handle
+	var folded []Row
 	row.Entries = entries[:0]
 	for _, e := range entries {
 		switch index := s.indices[e.Node]; {
@@ -163,20 +189,30 @@ func (s *System) row(entries []Entry) (row Row) {
 		case index >= 0:
 			row.Entries = append(row.Entries, Entry{Node: int(index), Value: e.Value})
 		default:
-			weights, constants = append(weights, e.Value), append(constants, s.constant(e.Node))
+			value := s.foldedValue(e.Node)
+			weights, constants = append(weights, e.Value), append(constants, value.Constant)
+			folded = append(folded, value)
 		}
 	}
 	row.Constant = s.pool.Dot(weights, constants)
+	for k := range s.firstSteps {
+		for i, value := range folded {
+			constants[i] = value.First[k]
+		}
+		row.First = append(row.First, s.pool.Dot(weights, constants))
+	}
 	slices.SortFunc(row.Entries, func(a, b Entry) int { return a.Node - b.Node })
 	return row
 }
 
-// constant returns the value of a folded state. Its row holds only the constant, and
-// folded states in which the noise is newer.
-func (s *System) constant(state int) monomial.Handle {
+// foldedValue returns the value of a folded state, in the limit and at each of the first steps.
+// Its row holds only the constant, and folded states in which the noise is newer.
+func (s *System) foldedValue(state int) Row {
 	value, known := s.folded[state]
 	if !known {
-		value = s.next(state).Constant
+		value = s.next(state)
+		initial := s.pool.Intern(s.closure.Initial(state))
+		value.First = slices.Insert(value.First, 0, initial)[:s.firstSteps] // the row gives k+1
 		s.folded[state] = value
 	}
 	return value

@@ -84,6 +84,7 @@ func TestPublishedSystem(t *testing.T) {
 
 // A simulator iterates a system in floating point, with the model's numbers for its symbols.
 type simulator struct {
+	k        int
 	y        []float64
 	rows     []system.Row
 	mse, msd system.Row
@@ -115,6 +116,9 @@ func newSimulator(s *system.System, beta float64) *simulator {
 	}
 	for _, row := range append(sim.rows, sim.mse, sim.msd) {
 		value(row.Constant)
+		for _, h := range row.First {
+			value(h)
+		}
 		for _, e := range row.Entries {
 			value(e.Value)
 		}
@@ -124,6 +128,9 @@ func newSimulator(s *system.System, beta float64) *simulator {
 
 func (sim *simulator) read(row system.Row) float64 {
 	total := sim.values[row.Constant]
+	if sim.k < len(row.First) {
+		total = sim.values[row.First[sim.k]]
+	}
 	for _, e := range row.Entries {
 		total += sim.values[e.Value] * sim.y[e.Node]
 	}
@@ -135,7 +142,7 @@ func (sim *simulator) step() {
 	for i, row := range sim.rows {
 		next[i] = sim.read(row)
 	}
-	sim.y = next
+	sim.y, sim.k = next, sim.k+1
 }
 
 func (sim *simulator) check(t *testing.T, when string, mse, msd float64) {
@@ -190,8 +197,8 @@ func TestIteratingReachesTheSteadyState(t *testing.T) {
 	})
 }
 
-func TestTransientFormGivesTheCurve(t *testing.T) {
-	eachCase(t, true, func(t *testing.T, a *eea.Analysis, sim *simulator, beta float64) {
+func TestIteratingGivesTheCurve(t *testing.T) {
+	givesTheCurve := func(t *testing.T, a *eea.Analysis, sim *simulator, beta float64) {
 		curve, err := a.Curve(t.Context(), eea.Constant(beta), 15)
 		if err != nil {
 			t.Fatal(err)
@@ -200,7 +207,9 @@ func TestTransientFormGivesTheCurve(t *testing.T) {
 			sim.check(t, fmt.Sprint("at k = ", k), curve.MSE[k], curve.MSD[k])
 			sim.step()
 		}
-	})
+	}
+	eachCase(t, false, givesTheCurve)
+	eachCase(t, true, givesTheCurve)
 }
 
 func TestAIsTheSameForEveryNoiseColour(t *testing.T) {

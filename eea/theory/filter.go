@@ -122,6 +122,8 @@ func (f *Filter) setScatter(dst, k square, m, spare []float64) {
 // A Steady is the limit of the learning curve.
 type Steady struct {
 	MSE, EMSE, MSD float64
+	// Floor is the MSE less the EMSE: the noise or, without a plant, the Wiener MSE.
+	Floor float64
 	// Uncertainty is the relative error that rounding may cause, away from the bound.
 	Uncertainty float64
 }
@@ -187,6 +189,10 @@ func (s *Modes) undecay(beta float64) (solve func(y square), taken []float64) {
 }
 
 func (f *Filter) state(m []float64, k square, uncertainty float64) Steady {
-	emse := f.emse.mean(m, k)
-	return Steady{f.noise + emse, emse, f.msd.mean(m, k), uncertainty}
+	excess, floor := f.emse, f.noise
+	if !f.model.HasPlant() {
+		excess.constant, floor = 0, floor+excess.constant
+	}
+	emse := excess.mean(m, k)
+	return Steady{floor + emse, emse, f.msd.mean(m, k), floor, uncertainty}
 }

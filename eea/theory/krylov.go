@@ -73,10 +73,13 @@ func davidson(ctx context.Context, starts [][]float64, length int, apply func(ds
 		if err := ctx.Err(); err != nil {
 			return top, err
 		}
-		if len(basis) == 0 || !isFinite(mat.Sum(projected)) {
+		if len(basis) == 0 {
 			break
 		}
-		values, vectors := dense.Eigen(len(basis), projected.At, true)
+		values, vectors, err := dense.Eigen(len(basis), projected.At, true)
+		if err != nil {
+			return top, err
+		}
 		last := len(values) - 1
 		top = values[last]
 		residual := combination(images, vectors, last)

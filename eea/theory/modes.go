@@ -81,7 +81,10 @@ func newModes(ctx context.Context, m model.Model, need needs) (*Modes, error) {
 			s.update = scalar(m.N, s.gains[0]*r[0])
 			s.rate = scalar(m.N, s.gains[0]*r[0]+pulls[0])
 		default:
-			s.diagonalise(s.analyser().about(toeplitz(even(r))), pulls, commutes, byParity, s.coupled || need.weights)
+			b := s.analyser().about(toeplitz(even(r)))
+			if err := s.diagonalise(b, pulls, commutes, byParity, s.coupled || need.weights); err != nil {
+				return err
+			}
 		}
 		s.heard, s.cross = s.update, s.update
 		return s.placeBursts(m, aligned, need.maxMemory)
@@ -134,7 +137,7 @@ func checkMemory(n, numbers int, maxMemory int64) error {
 func (s *Modes) analyser() square { return diagonal(each(s.gains, math.Sqrt)).mul(s.bins) }
 
 // diagonalise sets A, B and U, given what B and A - B are before they are turned by U.
-func (s *Modes) diagonalise(b square, pulls []float64, commutes, byParity, wantTurn bool) {
+func (s *Modes) diagonalise(b square, pulls []float64, commutes, byParity, wantTurn bool) error {
 	n, classes := b.n, 1
 	if byParity && n > 1 {
 		classes = 2
@@ -151,7 +154,7 @@ func (s *Modes) diagonalise(b square, pulls []float64, commutes, byParity, wantT
 	for class := range classes {
 		index := func(i int) int { return i*classes + class }
 		group.Go(func() error {
-			own, vectors := dense.Eigen((n-class+classes-1)/classes, func(i, j int) float64 {
+			own, vectors, err := dense.Eigen((n-class+classes-1)/classes, func(i, j int) float64 {
 				if i == j && !commutes {
 					return b.on(index(i)) + pulls[index(i)]
 				}
@@ -164,10 +167,12 @@ func (s *Modes) diagonalise(b square, pulls []float64, commutes, byParity, wantT
 					s.turn.data[mode*n+index(j)] = vectors.At(j, i)
 				}
 			}
-			return nil
+			return err
 		})
 	}
-	_ = group.Wait() // none fails
+	if err := group.Wait(); err != nil {
+		return err
+	}
 	least := 1e-16 * floats.Max(values)
 	values = each(values, func(x float64) float64 { return max(x, least) })
 	if commutes {
@@ -175,6 +180,7 @@ func (s *Modes) diagonalise(b square, pulls []float64, commutes, byParity, wantT
 	} else {
 		s.update, s.rate = s.turn.about(b), diagonal(values)
 	}
+	return nil
 }
 
 func (s *Modes) placeBursts(m model.Model, aligned bool, maxMemory int64) error {

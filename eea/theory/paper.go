@@ -41,9 +41,10 @@ func NewPaperBounds(ctx context.Context, m model.Model, maxMemory int64) (PaperB
 		if s, err = NewModes(ctx, m, maxMemory); err != nil {
 			return PaperBounds{}, err
 		}
-		b.Mean, b.Margin = s.MeanBound(), s.margin()
+		b.Mean = s.MeanBound()
+		b.Margin, err = s.margin()
 	}
-	return b, nil
+	return b, err
 }
 
 // A Bias is how far the mean weights settle from the Wiener solution. Its vectors are in taps.
@@ -92,7 +93,7 @@ type Approximation struct {
 	// Fluctuation is J*, the part of the EMSE that is neither bias nor residue, by (30) or,
 	// under a path, for slow adaptation. It is +Inf beyond the range of (30).
 	Fluctuation float64
-	// EMSE adds the bias and the residue to it.
+	// EMSE adds the bias to it, and under a plant the residue.
 	EMSE float64
 	// Eq31 adds the bias to first order, and Eq33 is the formula for white input. They and the
 	// sums of (30) are NaN under a path.
@@ -103,13 +104,17 @@ type Approximation struct {
 // Approximate takes the filter's Bias, and a step size. MeanBound must be positive.
 func (f *Filter) Approximate(b Bias, beta float64) Approximation {
 	floor := f.noise + b.Residue + b.Excess
+	fixed := b.Excess
+	if f.model.HasPlant() {
+		fixed += b.Residue
+	}
 	if f.path != nil {
 		k := f.covariance()
 		k.add(floor, f.update)
 		k.addOuter(b.gradient, 0)
 		f.path.undecay(k)
 		slow := beta * f.heard.inner(k)
-		return Approximation{slow, b.Residue + b.Excess + slow, math.NaN(), math.NaN(), math.NaN(), math.NaN()}
+		return Approximation{slow, fixed + slow, math.NaN(), math.NaN(), math.NaN(), math.NaN()}
 	}
 	var a Approximation
 	for i, l := range f.rate.data {
@@ -120,7 +125,7 @@ func (f *Filter) Approximate(b Bias, beta float64) Approximation {
 	if a.Fluctuation = math.Inf(1); beta*floats.Max(f.rate.data) < 1 && beta*a.Phi < 2 {
 		a.Fluctuation = beta * (floor*a.Phi + a.PhiXi) / (2 - beta*a.Phi)
 	}
-	a.EMSE = b.Residue + b.Excess + a.Fluctuation
+	a.EMSE = fixed + a.Fluctuation
 	n, xi, power := float64(f.model.N), f.model.Algorithm.Xi.Float(), floats.Sum(f.powers)/float64(f.model.N)
 	l := 1 + xi/power
 	g := beta / (2 * l * (1 - beta*l))

@@ -54,12 +54,15 @@ func (s *Modes) throughPath(m model.Model, pulls []float64) error {
 }
 
 // margin returns the least eigenvalue of the symmetric part of G = D^(-1/2) A D^(-1/2).
-func (s *Modes) margin() float64 {
+func (s *Modes) margin() (float64, error) {
 	a := s.rate.dense()
-	values, _ := dense.Eigen(s.rate.n, func(i, j int) float64 {
+	values, _, err := dense.Eigen(s.rate.n, func(i, j int) float64 {
 		return (a.At(i, j) + a.At(j, i)) / (2 * math.Sqrt(s.gains[i]*s.gains[j]))
 	}, false)
-	return values[0]
+	if err != nil {
+		return 0, err
+	}
+	return values[0], nil
 }
 
 // prepare readies Smith's doubling, with the shift c.

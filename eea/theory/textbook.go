@@ -23,24 +23,34 @@ type TextbookBounds struct {
 }
 
 // Textbook returns the bounds of a valid model, to 9 digits.
-func Textbook(m model.Model) TextbookBounds {
+func Textbook(m model.Model) (TextbookBounds, error) {
 	r := regressorCorrelation(m)
 	trace := float64(m.N) * r[0]
-	return TextbookBounds{Mean: 2 / topEigenvalue(r), Trace: 2 / trace, ThirdTrace: 2 / (3 * trace)}
+	top, err := topEigenvalue(r)
+	return TextbookBounds{Mean: 2 / top, Trace: 2 / trace, ThirdTrace: 2 / (3 * trace)}, err
+}
+
+// TraceBound returns 2 / tr R alone.
+func TraceBound(m model.Model) float64 {
+	return 2 / (float64(m.N) * m.FilteredAutocorrelation(model.Floats(m.EstimateTaps()), 1)[0])
 }
 
 func isWhite(r []float64) bool { return isZero(r[1:]) }
 
 // topEigenvalue returns that of the Toeplitz covariance whose first row is r.
-func topEigenvalue(r []float64) float64 {
+func topEigenvalue(r []float64) (float64, error) {
+	const mostDense = 96 // beyond this, iterating by the FFT costs less than a factorisation
 	if isWhite(r) || !(r[0] > 0) {
-		return r[0]
+		return r[0], nil
 	}
-	if len(r) > 96 {
-		return r[0] * longTopEigenvalue(floats.ScaleTo(make([]float64, len(r)), 1/r[0], r))
+	if len(r) > mostDense {
+		return r[0] * longTopEigenvalue(floats.ScaleTo(make([]float64, len(r)), 1/r[0], r)), nil
 	}
-	values, _ := dense.Eigen(len(r), func(i, j int) float64 { return r[j-i] }, false)
-	return values[len(r)-1]
+	values, _, err := dense.Eigen(len(r), func(i, j int) float64 { return r[j-i] }, false)
+	if err != nil {
+		return 0, err
+	}
+	return values[len(r)-1], nil
 }
 
 // A circle multiplies by Toeplitz matrices, which it embeds in circulant ones.

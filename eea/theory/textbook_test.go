@@ -21,7 +21,7 @@ func TestTextbookOfTridiagonalCovariance(t *testing.T) {
 	for _, n := range []int{1, 2, 50, 97, 1000, 8192} {
 		m := model.New(n)
 		m.B = model.DefaultTaps(2)
-		got := Textbook(m)
+		got := textbook(t, m)
 		near(t, "mean", got.Mean, 2/(1.81+1.8*math.Cos(math.Pi/float64(n+1))), 2e-10)
 		near(t, "trace", got.Trace, 2/(1.81*float64(n)), 1e-14)
 		near(t, "third", got.ThirdTrace, got.Trace/3, 1e-14)
@@ -46,7 +46,7 @@ func TestTopEigenvalueMatchesDense(t *testing.T) {
 		}
 		var eigen mat.EigenSym
 		eigen.Factorize(mat.NewSymDense(m.N, toeplitz(even(m.Autocorrelation(m.N))).data), false)
-		near(t, "mean", Textbook(m).Mean, 2/eigen.RawValues()[m.N-1], 2e-10)
+		near(t, "mean", textbook(t, m).Mean, 2/eigen.RawValues()[m.N-1], 2e-10)
 	}
 }
 
@@ -54,6 +54,14 @@ func BenchmarkTextbook(b *testing.B) {
 	m := model.New(model.MostTaps)
 	m.B, m.AR = model.DefaultTaps(3), model.Numbers(0.5, -0.8)
 	for b.Loop() {
-		Textbook(m)
+		textbook(b, m)
 	}
+}
+
+func textbook(t testing.TB, m model.Model) TextbookBounds {
+	bounds, err := Textbook(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bounds
 }

@@ -8,16 +8,22 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-// DefaultMemory returns three quarters of the memory of the machine, or of the
-// container if that is less, in bytes.
-func DefaultMemory() int64 {
+// Memory returns the bytes that a job may use. That is what was asked for or, for 0, three
+// quarters of the memory of the machine or the container. Either is kept within ulimit.
+func Memory(asked int64) int64 {
+	// Freed arrays keep their addresses, and a larger one cannot always reuse them. So the
+	// address space of a closure grows to as much as twice its memory.
+	mappable := max(1, addressSpace()/2)
+	if asked > 0 {
+		return min(asked, mappable)
+	}
 	least := uint64(math.MaxInt64)
 	for _, provider := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
 		if limit, err := provider(); err == nil {
 			least = min(least, limit)
 		}
 	}
-	return int64(least / 4 * 3)
+	return min(int64(least/4*3), mappable)
 }
 
 const hugePage = 2 << 20

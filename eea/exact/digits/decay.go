@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/ALTree/bigfloat"
+	"eea/eea/internal/bigmath"
 
 	"eea/eea/exact/ring"
 	"eea/solver"
@@ -78,7 +78,7 @@ func (b *Bound) decayByNewton(ctx context.Context, beta *big.Rat, estimate float
 		}
 		f := ring.NewFloats(bits)
 		rho := f.Inv(new(big.Float).Abs(pair.p))
-		return rho, bigfloat.Log(rho), nil
+		return rho, bigmath.Log(rho), nil
 	}
 }
 
@@ -89,7 +89,7 @@ func (b *Bound) decayBySquaring(ctx context.Context, beta *big.Rat) decay {
 		if log2 == nil || err != nil {
 			return f.New(), f.New(), err
 		}
-		logRho := f.Mul(log2, bigfloat.Log(ring.Int(f, 2)))
-		return bigfloat.Exp(logRho), logRho, nil
+		logRho := f.Mul(log2, bigmath.Log(ring.Int(f, 2)))
+		return bigmath.Exp(logRho), logRho, nil
 	}
 }

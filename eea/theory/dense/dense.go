@@ -3,12 +3,15 @@
 package dense
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
+	"eea/solver"
 	"eea/solver/machine"
 )
 
@@ -117,14 +120,18 @@ func plainTile(t *tile, left, right []float64) {
 	}
 }
 
-// Eigen returns the rising eigenvalues of a finite symmetric matrix, and its eigenvectors
+// Eigen returns the rising eigenvalues of a symmetric matrix, and its eigenvectors
 // as columns if they are wanted.
-func Eigen(n int, at func(i, j int) float64, wantVectors bool) (values []float64, vectors *mat.Dense) {
+func Eigen(n int, at func(i, j int) float64, wantVectors bool) (values []float64, vectors *mat.Dense, err error) {
 	stride := n | 1 // columns that are a power of two apart would share a few lines of the cache
 	a := blas64.Symmetric{N: n, Stride: stride, Uplo: blas.Upper, Data: make([]float64, n*stride)}
 	for i := range n {
 		for j := i; j < n; j++ {
-			a.Data[i*stride+j] = at(i, j)
+			x := at(i, j)
+			if math.IsNaN(x) || math.IsInf(x, 0) {
+				return nil, nil, solver.ErrNotConverged
+			}
+			a.Data[i*stride+j] = x
 		}
 	}
 	job := lapack.EVNone
@@ -132,8 +139,10 @@ func Eigen(n int, at func(i, j int) float64, wantVectors bool) (values []float64
 		job, vectors = lapack.EVCompute, mat.NewDense(n, stride, a.Data).Slice(0, n, 0, n).(*mat.Dense)
 	}
 	values, work := make([]float64, n), []float64{0}
-	lapack64.Syev(job, a, values, work, -1)
+	_ = lapack64.Syev(job, a, values, work, -1) // this only asks for the length of work
 	work = make([]float64, int(work[0]))
-	lapack64.Syev(job, a, values, work, len(work))
-	return values, vectors
+	if !lapack64.Syev(job, a, values, work, len(work)) {
+		return nil, nil, solver.ErrNotConverged
+	}
+	return values, vectors, nil
 }

@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -48,5 +49,11 @@ func BenchmarkProduct(b *testing.B) {
 	a := randomMatrix(rand.New(rand.NewPCG(3, 3)), 1024, 1024)
 	for b.Loop() {
 		Product(a, a)
+	}
+}
+
+func TestEigenRefusesWhatIsNotFinite(t *testing.T) {
+	if _, _, err := Eigen(3, func(int, int) float64 { return math.NaN() }, true); err == nil {
+		t.Error("got no error")
 	}
 }
