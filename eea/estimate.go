@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"eea/eea/internal/particles"
 	"eea/eea/model"
-	"eea/eea/particles"
 )
 
 // EstimateOptions choose how hard EstimateBound works.

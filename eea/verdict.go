@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"eea/eea/internal/particles"
 	"eea/eea/model"
-	"eea/eea/particles"
 )
 
 // A TrueBound is what can quickly be known of the bound of the filter itself. Approximations

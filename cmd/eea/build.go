@@ -9,10 +9,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
 	"eea/eea/export"
 	"eea/eea/model"
+	"eea/eea/report"
 	"eea/eea/system"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/chart"
-	"eea/cmd/eea/report"
 	"eea/eea"
+	"eea/eea/chart"
+	"eea/eea/report"
 )
 
 func curveCommand() command {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
 	"eea/eea/model"
+	"eea/eea/report"
 )
 
 // A curve is the report of a rule, streamed row by row. Its parts each add columns and facts.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
 	"eea/eea/model"
+	"eea/eea/report"
 )
 
 // newReport starts a report that describes the model in words.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/report"
 	"eea/eea/model"
+	"eea/eea/report"
 	"eea/eea/simulate"
 	"eea/eea/theory"
 	"eea/solver/machine"

@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 
-	"eea/cmd/eea/chart"
-	"eea/cmd/eea/report"
 	"eea/eea"
+	"eea/eea/chart"
+	"eea/eea/report"
 )
 
 func iterationAxis() chart.Axis { return chart.Axis{Label: "iteration k"} }

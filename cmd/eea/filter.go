@@ -9,11 +9,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/chart"
-	"eea/cmd/eea/report"
+	"eea/eea/chart"
 	"eea/eea/filter"
 	"eea/eea/model"
 	"eea/eea/recording"
+	"eea/eea/report"
 )
 
 func filterCommand() command {

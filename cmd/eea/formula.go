@@ -9,10 +9,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
 	"eea/eea/exact/formula"
 	"eea/eea/export"
+	"eea/eea/report"
 	"eea/monomial"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
+	"eea/eea/report"
 )
 
 func toleranceFlag() cli.Flag {

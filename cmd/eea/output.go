@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"eea/cmd/eea/report"
+	"eea/eea/report"
 )
 
 // outputFlags are for a command with the three formats of a report, and some others.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 
-	"eea/cmd/eea/chart"
-	"eea/cmd/eea/report"
 	"eea/eea"
+	"eea/eea/chart"
 	"eea/eea/model"
+	"eea/eea/report"
 	"eea/eea/theory"
 )
 

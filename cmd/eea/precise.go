@@ -7,10 +7,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/chart"
-	"eea/cmd/eea/report"
 	"eea/eea"
+	"eea/eea/chart"
 	"eea/eea/model"
+	"eea/eea/report"
 )
 
 func digitsFlag() cli.Flag {

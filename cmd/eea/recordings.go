@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/report"
 	"eea/eea/recording"
+	"eea/eea/report"
 )
 
 const recordingHelp = "A recording is a WAV file, or columns of numbers. talk.wav:2 names a channel, and log.csv:mic a\ncolumn; the default is the first."

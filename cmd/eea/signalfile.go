@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 
-	"eea/cmd/eea/report"
 	"eea/eea/recording"
+	"eea/eea/report"
 )
 
 // A signalFile is where a flag sends a signal. A nil one, for a flag not given, does nothing.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/chart"
-	"eea/cmd/eea/report"
+	"eea/eea/chart"
 	"eea/eea/model"
 	"eea/eea/recording"
+	"eea/eea/report"
 	"eea/eea/simulate"
 )
 

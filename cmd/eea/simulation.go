@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
 	"eea/eea/model"
+	"eea/eea/report"
 	"eea/eea/simulate"
 )
 

@@ -14,10 +14,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
 	"eea/eea/columns"
 	"eea/eea/model"
+	"eea/eea/report"
 )
 
 func stepsFlag() cli.Flag {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
 	"eea/eea/model"
+	"eea/eea/report"
 	"eea/eea/theory"
 	"eea/solver/machine"
 )

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"eea/cmd/eea/report"
 	"eea/eea"
 	"eea/eea/model"
+	"eea/eea/report"
 )
 
 // trueBound returns that of the moments of some degree, as far as some step sizes need it.

@@ -14,7 +14,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"eea/cmd/eea/chart"
+	"eea/eea/chart"
 )
 
 func main() {

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"eea/cmd/eea/chart"
 	"eea/eea"
+	"eea/eea/chart"
 	"eea/eea/model"
 	"eea/eea/simulate"
 )

@@ -3,7 +3,7 @@ package filter
 import (
 	"slices"
 
-	"eea/eea/lanes"
+	"eea/eea/internal/lanes"
 )
 
 // A Batch is independent runs of one filter, which advance together. Its arguments and results

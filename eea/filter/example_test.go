@@ -5,8 +5,8 @@ import (
 	"log"
 
 	"eea/eea/filter"
+	"eea/eea/internal/random"
 	"eea/eea/model"
-	"eea/eea/random"
 )
 
 func ExampleFilter() {

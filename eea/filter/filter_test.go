@@ -11,9 +11,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"eea/eea/lanes"
+	"eea/eea/internal/lanes"
+	"eea/eea/internal/random"
 	"eea/eea/model"
-	"eea/eea/random"
 )
 
 func mustNew(t testing.TB, m model.Model, beta float64) *Filter {

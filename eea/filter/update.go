@@ -3,7 +3,7 @@ package filter
 import (
 	"math"
 
-	"eea/eea/lanes"
+	"eea/eea/internal/lanes"
 	"eea/eea/model"
 )
 

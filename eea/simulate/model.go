@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"eea/eea/filter"
-	"eea/eea/lanes"
+	"eea/eea/internal/lanes"
+	"eea/eea/internal/random"
 	"eea/eea/model"
-	"eea/eea/random"
 )
 
 // New returns the simulation of a model.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"eea/eea/lanes"
+	"eea/eea/internal/lanes"
+	"eea/eea/internal/random"
 	"eea/eea/model"
-	"eea/eea/random"
 	"eea/moments"
 	"eea/monomial"
 )

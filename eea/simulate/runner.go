@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"eea/eea/lanes"
-	"eea/eea/random"
+	"eea/eea/internal/lanes"
+	"eea/eea/internal/random"
 	"eea/solver/machine"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"eea/eea/lanes"
-	"eea/eea/random"
+	"eea/eea/internal/lanes"
+	"eea/eea/internal/random"
 )
 
 // signals draws the signals of a batch.

@@ -11,8 +11,8 @@ import (
 	"context"
 	"math"
 
+	"eea/eea/internal/random"
 	"eea/eea/model"
-	"eea/eea/random"
 	"eea/solver/machine"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"eea/eea/lanes"
+	"eea/eea/internal/lanes"
+	"eea/eea/internal/random"
 	"eea/eea/model"
-	"eea/eea/random"
 )
 
 // sources is the constant description of a model's signals. Each array of taps is from

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"eea/eea/lanes"
+	"eea/eea/internal/lanes"
 	"eea/eea/model"
 )
 

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"eea/eea/theory/dense"
+	"eea/eea/internal/dense"
 	"eea/solver"
 )
 

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"eea/eea/internal/dense"
 	"eea/eea/model"
-	"eea/eea/theory/dense"
 )
 
 // Modes is the part of the theory that depends on neither the noise nor the plant. It is

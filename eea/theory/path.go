@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"eea/eea/internal/dense"
 	"eea/eea/model"
-	"eea/eea/theory/dense"
 	"eea/solver"
 )
 

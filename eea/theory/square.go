@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"eea/eea/theory/dense"
+	"eea/eea/internal/dense"
 )
 
 // A square is an n by n matrix that holds either all its rows or only its diagonal.

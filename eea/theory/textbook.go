@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 
+	"eea/eea/internal/dense"
 	"eea/eea/model"
-	"eea/eea/theory/dense"
 )
 
 // TextbookBounds are the usual rules for the step size of LMS. R is the covariance of

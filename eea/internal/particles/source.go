@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 
+	"eea/eea/internal/random"
 	"eea/eea/model"
-	"eea/eea/random"
 	"eea/moments"
 )
 

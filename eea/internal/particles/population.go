@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"eea/eea/random"
+	"eea/eea/internal/random"
 )
 
 // A population is a set of weighted particles at one step size.

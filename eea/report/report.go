@@ -4,7 +4,7 @@ package report
 import (
 	"strconv"
 
-	"eea/cmd/eea/chart"
+	"eea/eea/chart"
 	"eea/eea/model"
 )
 

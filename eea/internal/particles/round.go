@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"eea/eea/random"
+	"eea/eea/internal/random"
 	"eea/solver/machine"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"eea/eea/random"
+	"eea/eea/internal/random"
 	"eea/moments"
 )
 
