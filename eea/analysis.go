@@ -2,58 +2,39 @@ package eea
 
 import (
 	"context"
-	"fmt"
 	"sync"
+	"sync/atomic"
 
+	"eea/eea/internal/exact"
+	"eea/eea/internal/method"
+	"eea/eea/internal/theory"
 	"eea/eea/model"
 	"eea/moments"
 	"eea/solver"
 	"eea/solver/machine"
 )
 
-// Options choose how a filter is analysed. The zero value is exact.
-type Options struct {
-	// IA assumes that the weights are independent of every sample of input and noise.
-	IA bool
-	// Order, if positive, keeps their dependence up to that degree in the samples. It lies
-	// between IA and exact, and reaches far longer filters than exact analysis does.
-	Order int
-	// MaxMemory is in bytes. If it is 0, it is three quarters of the machine's.
-	MaxMemory int64
-	// Progress, if set, hears of long work. done is a share, or negative if unknown.
-	Progress func(task string, done float64)
-}
-
-// Method returns "exact", "ia", or the order, as in "order 2".
-func (o Options) Method() string {
-	switch {
-	case o.IA:
-		return "ia"
-	case o.Order > 0:
-		return fmt.Sprint("order ", o.Order)
-	}
-	return "exact"
-}
-
-func (o Options) order() moments.Order {
-	if !o.IA && o.Order == 0 {
-		return moments.Unlimited
-	}
-	return moments.Order(o.Order)
-}
-
-func (o Options) report(task string, done float64) {
-	if o.Progress != nil {
-		o.Progress(task, done)
-	}
-}
-
-// An Analysis gives the results for one filter by one method. It is safe for concurrent
-// use, though each of its methods already uses every core.
+// An Analysis gives the results for one filter as plain values. It keeps the last equations
+// that it closed. It is safe for concurrent use, though each call already uses every core.
 type Analysis struct {
-	options   Options
-	model     *model.Model // nil for a recursion of the user's
-	recursion func() (*moments.Recursion, error)
+	options Options
+	subject method.Subject
+	opened  *openMethods
+}
+
+// openMethods are shared by the analyses of one filter at different orders.
+type openMethods struct {
+	sync.Mutex
+	byKey map[methodKey]method.Method
+	rough atomic.Pointer[trueBound]
+}
+
+type methodKey struct {
+	row    string
+	asked  Method
+	order  int
+	power  bool
+	memory int64
 }
 
 // New returns the analysis of a model, or a *model.InvalidError. It does no long work.
@@ -61,71 +42,117 @@ func New(m model.Model, o Options) (*Analysis, error) {
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}
-	return newAnalysis(&m, sync.OnceValues(func() (*moments.Recursion, error) { return Recursion(m, Symbols{}) }), o)
+	lower := func() (*moments.Recursion, error) { return m.Recursion(model.Symbols{}) }
+	return newAnalysis(method.Subject{Model: &m, Recursion: sync.OnceValues(lower)}, o)
 }
 
 // FromRecursion returns the analysis of a recursion from a moments.Builder. Its EMSE is
 // the MSE less what that would be with every state at zero.
 func FromRecursion(r *moments.Recursion, o Options) (*Analysis, error) {
-	return newAnalysis(nil, func() (*moments.Recursion, error) { return r, nil }, o)
+	return newAnalysis(method.Subject{Recursion: func() (*moments.Recursion, error) { return r, nil }}, o)
 }
 
-func newAnalysis(m *model.Model, recursion func() (*moments.Recursion, error), o Options) (*Analysis, error) {
-	switch {
-	case o.Order < 0:
-		return nil, model.Invalid("order", "cannot be negative")
-	case o.IA && o.Order > 0:
-		return nil, model.Invalid("ia", "cannot go with --order: it is order 0")
-	case o.MaxMemory < 0:
-		return nil, model.Invalid("max-memory", "cannot be negative")
+// Source returns a source for a moments.Builder, with one of the model's laws.
+func Source(name string, law model.Law, variance model.Number) moments.Source {
+	return law.Source(name, variance)
+}
+
+func newAnalysis(s method.Subject, o Options) (*Analysis, error) {
+	if err := o.validate(); err != nil {
+		return nil, err
 	}
-	o.MaxMemory = machine.Memory(o.MaxMemory)
-	return &Analysis{o, m, recursion}, nil
+	s.MaxMemory, s.Progress = machine.Memory(o.MaxMemory), o.Progress
+	a := &Analysis{o, s, &openMethods{byKey: map[methodKey]method.Method{}}}
+	a.subject.Independent = func(ctx context.Context, moment int) (float64, error) {
+		s, err := a.AtOrder(0).bound(ctx, method.Need{Kind: method.Bound, Moment: moment})
+		return s.BetaMax, err
+	}
+	return a, nil
 }
-
-// Options returns the options of the analysis.
-func (a *Analysis) Options() Options { return a.options }
 
 // AtOrder returns the analysis of the same filter at an order, where 0 is IA and a
 // negative order is exact.
 func (a *Analysis) AtOrder(order int) *Analysis {
 	other := *a
 	other.options.IA, other.options.Order = order == 0, max(order, 0)
+	other.options.AutoOrder, other.options.Method = false, unnamed
 	return &other
 }
 
-// Within returns the same analysis with no more memory than the given bytes, for work that
-// is worth doing only if it is small.
-func (a *Analysis) Within(bytes int64) *Analysis {
+// by returns the same analysis under a method.
+func (a *Analysis) by(m Method) *Analysis {
 	other := *a
-	other.options.MaxMemory = min(bytes, a.options.MaxMemory)
+	other.options.Method = m
 	return &other
 }
 
-// closureOptions asks for the means of some products, with room for some vectors of states.
-func (a *Analysis) closureOptions(seeds [][]moments.Var, vectors int) moments.Options {
-	return moments.Options{
-		Seeds: seeds, Order: a.options.order(), MaxMemory: a.options.MaxMemory, Vectors: vectors,
-		Progress: func(done float64) { a.options.report("closing the moments", done) },
-	}
+// within returns the same analysis with no more memory than the given bytes, for work that
+// is worth doing only if it is small.
+func (a *Analysis) within(bytes int64) *Analysis {
+	other := *a
+	other.subject.MaxMemory = min(bytes, a.subject.MaxMemory)
+	return &other
 }
 
-func (a *Analysis) operator(ctx context.Context, r *moments.Recursion, seeds [][]moments.Var, vectors int) (*moments.Operator, error) {
-	c, err := moments.Close(ctx, r, a.closureOptions(seeds, vectors))
+// open returns the method of a row, which is the same each time, so that it can keep its work.
+func (a *Analysis) open(r row) method.Method {
+	o := a.options
+	key := methodKey{r.name, o.asked(), o.Order, o.Method == Power, a.subject.MaxMemory}
+	a.opened.Lock()
+	defer a.opened.Unlock()
+	if a.opened.byKey[key] == nil {
+		a.opened.byKey[key] = r.open(a)
+	}
+	return a.opened.byKey[key]
+}
+
+// bound returns what the chosen method finds, and nothing besides.
+func (a *Analysis) bound(ctx context.Context, need method.Need) (method.Stability, error) {
+	m, err := a.bounder(need)
+	if err != nil {
+		return method.Stability{}, err
+	}
+	return m.Stability(ctx, need)
+}
+
+// start returns the chosen method's trajectory at k = 0.
+func (a *Analysis) start(ctx context.Context) (method.Trajectory, error) {
+	m, err := a.predictor(method.Curve)
 	if err != nil {
 		return nil, err
 	}
-	return c.Operator()
+	return m.Start(ctx)
 }
 
-// squares returns the seeds of the MSD and the MSE.
-func squares(r *moments.Recursion) [][]moments.Var {
-	return append(r.Powers(2), []moments.Var{r.Error, r.Error})
+// isPlainNLMS reports whether beta_max is known to be 2, for any input.
+func (a *Analysis) isPlainNLMS() bool {
+	return a.subject.Model != nil && theory.IsPlainNLMS(*a.subject.Model)
+}
+
+// inquire returns an inquiry about the same filter, by the same options.
+func (a *Analysis) inquire(question Question, steps []float64) (*inquiry, error) {
+	q := &inquiry{filter: a.subject.Model, analysis: a}
+	q.Request = Request{Question: question, Options: a.options}
+	if err := model.CheckSteps(steps...); err != nil {
+		return nil, err
+	}
+	if len(steps) > 0 {
+		q.Beta = model.Numbers(steps...)
+	}
+	if q.filter != nil {
+		q.Model = *q.filter
+		return q, nil
+	}
+	var err error
+	q.Recursion, err = a.subject.Recursion()
+	return q, err
 }
 
 // The errors that say that no answer exists, or none is in reach.
 var (
-	ErrTooLarge     = moments.ErrTooLarge
-	ErrNotConverged = solver.ErrNotConverged
-	ErrNeverStable  = solver.ErrNeverStable
+	ErrTooLarge     = moments.ErrTooLarge    // the model does not fit in memory
+	ErrOutOfReach   = exact.ErrOutOfReach    // an exact result would take too much work
+	ErrOrderTooLow  = method.ErrOrderTooLow  // an order has given a negative mean square
+	ErrNotConverged = solver.ErrNotConverged // a solver has failed
+	ErrNeverStable  = solver.ErrNeverStable  // no step size is stable
 )

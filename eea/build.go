@@ -1,109 +1,101 @@
 package eea
 
 import (
+	"cmp"
 	"context"
-	"math/big"
+	"fmt"
 
+	"eea/eea/export"
+	"eea/eea/internal/closure"
 	"eea/eea/model"
-	"eea/eea/system"
-	"eea/moments"
-	"eea/monomial"
+	"eea/eea/report"
 )
 
-// BuildOptions choose the form of an explicit system.
-type BuildOptions struct {
-	Symbols Symbols       // for a model; a recursion has what symbols it was built with
-	Beta    *model.Number // nil leaves the step size a symbol
-	// Transient keeps the moments of the noise as states, so that b is constant.
-	// Otherwise they are folded into b, as published, and it differs in the first steps.
-	Transient bool
-}
-
-// Build returns y(k+1) = A y(k) + b in exact arithmetic. Its states are moments of powers
-// of the samples, as published, except at a positive order, where they are moments of the
-// law's monic orthogonal polynomials and the moments of u cannot be symbols.
-func (a *Analysis) Build(ctx context.Context, o BuildOptions) (*system.System, error) {
-	r, options, noise, err := a.buildPlan(o)
-	if err != nil {
+func (q *inquiry) planSystem(ctx context.Context) (work, error) {
+	if err := cmp.Or(q.analyse(ctx), q.checkOneBeta()); err != nil {
 		return nil, err
-	}
-	c, err := moments.Close(ctx, r, options)
-	if err != nil {
-		return nil, err
-	}
-	beta := moments.Beta().Poly()
-	if o.Beta != nil {
-		beta = monomial.Constant(o.Beta.Rat())
-	}
-	s := system.New(c, beta, noise)
-	s.Origin = system.Origin{
-		Model: a.model, Method: a.options.Method(), Beta: o.Beta, Value: a.valueOf,
-		SpareMemory: max(1, a.options.MaxMemory-20*int64(c.Nodes())-8*int64(c.Entries())),
-		Progress:    func(done float64) { a.options.report("writing the rows", done) },
-	}
-	return s, nil
-}
-
-// valueOf returns the model's number for one of its Symbols, and nil for any other symbol.
-func (a *Analysis) valueOf(s monomial.Symbol) *big.Rat {
-	switch m := a.model; {
-	case m == nil:
-	case s.Name == "b":
-		return m.B[s.Index].Rat()
-	case s.Name == "a":
-		return m.A[s.Index].Rat()
-	case s.Name == "wstar":
-		return m.PlantTaps()[s.Index].Rat()
-	case s.Name == "sigma2":
-		return m.NoiseVar.Rat()
-	case s.Name == "gamma":
-		moment, _ := Source("u", m.Input, m.InputVar).Moment(s.Index).Rat()
-		return moment
-	}
-	return nil
-}
-
-// Count returns the size of the system that Build would return.
-func (a *Analysis) Count(ctx context.Context, o BuildOptions) (int, error) {
-	if a.options.Order > 0 { // in the orthogonal basis, only closing shows which states vanish
-		s, err := a.Build(ctx, o)
-		if err != nil {
-			return 0, err
-		}
-		return s.Size(), nil
-	}
-	r, options, noise, err := a.buildPlan(o)
-	if err != nil {
-		return 0, err
-	}
-	return moments.CountStates(ctx, r, options, system.Kept(noise))
-}
-
-func (a *Analysis) buildPlan(o BuildOptions) (r *moments.Recursion, options moments.Options, noise int, err error) {
-	noise = moments.NoSource
-	if o.Beta != nil {
-		err = model.CheckSteps(o.Beta.Float())
 	}
 	switch {
-	case err != nil:
-	case o.Symbols.Moments && a.options.Order > 0:
-		err = model.Invalid("order", "needs a law for the input, since its basis depends on that")
-	case a.model == nil:
-		r, err = a.recursion()
-	case len(a.model.AR) > 0:
-		err = model.Invalid("ar", "has no finite system to build: give the first taps of its response as --b")
-	case !a.model.Algorithm.IsLMS():
-		err = model.Invalid("algorithm", "%s has no linear system to build: use steady or curve with --ia, or simulate", a.model.Algorithm.Name)
-	default:
-		if r, err = Recursion(*a.model, o.Symbols); err == nil && !o.Transient {
-			noise = noiseSource(r)
+	case q.AutoOrder:
+		return nil, model.Invalid("Order", "auto compares results, and the equations have none: give a number")
+	case q.Count && !q.hasPlainFormat():
+		return nil, model.Invalid("Count", "is written as text, csv or json, not as %s", q.Format)
+	}
+	form := closure.Form{Transient: q.Transient}
+	if len(q.Beta) > 0 {
+		form.Beta = &q.Beta[0]
+	}
+	if q.filter != nil && !q.Format.IsNumeric() {
+		form.Symbols = q.symbols()
+	}
+	m := q.analysis.equations()
+	return func(ctx context.Context) (*report.Answer, error) {
+		answer := q.newAnswer("Equations of the moments", q.analysis.basisOf(m))
+		q.describeSymbols(answer, form)
+		if q.Count {
+			size, err := m.Count(ctx, form)
+			answer.Add("P", "P", report.Int(size), "")
+			return answer, err
 		}
+		s, err := m.Build(ctx, form)
+		if err != nil {
+			return nil, err
+		}
+		answer.System = s
+		if s.FirstSteps() > 0 && (q.Format == export.CSV || q.Format.IsNumeric()) { // the others say so themselves
+			answer.Note("first_steps", "%s", export.FirstStepsNote(s))
+		}
+		return answer, nil
+	}, m.CheckBuild(form, q.Count)
+}
+
+// symbols returns the parts of the model that nobody gave a number, and on which no number depends.
+func (q *inquiry) symbols() model.Symbols {
+	m := q.filter
+	free := func(fields ...string) bool { return q.isDefault(append(fields, "SNR")...) }
+	input := m.HasPlant() && m.Algorithm.IsLMS() // otherwise w*, or the powers, depend on its numbers
+	return model.Symbols{
+		B:        free("B", "InputPower") && input,
+		Moments:  free("Input", "InputVar", "InputPower") && input && q.Order == 0,
+		Plant:    free("Plant") && m.HasPlant(),
+		A:        free("A"),
+		NoiseVar: free("NoiseVar"),
 	}
-	if err != nil {
-		return nil, options, noise, err
+}
+
+// symbolicTaps writes a list as its numbers, or as its first and last symbols.
+func symbolicTaps(symbolic bool, name string, numbers []model.Number) string {
+	switch last := len(numbers) - 1; {
+	case !symbolic:
+		return listed(numbers)
+	case last == 0:
+		return "[" + name + "0]"
+	default:
+		return fmt.Sprintf("[%s0 %s%s%d]", name, when(last > 1, "... "), name, last)
 	}
-	if options = a.closureOptions(squares(r), 1); a.options.Order == 0 {
-		options.Basis = moments.Monomial
+}
+
+// describeSymbols rewrites the lines of the heading in which symbols stand for numbers.
+func (q *inquiry) describeSymbols(answer *report.Answer, form closure.Form) {
+	m, symbols := q.filter, form.Symbols
+	if symbols.B || symbols.Moments {
+		law := q.marked(string(m.Input), "Input") + ", " + q.marked("variance "+short(m.InputVar.Float()), "InputVar")
+		if symbols.Moments {
+			law = "E u^2 = gamma2, E u^4 = gamma4, ..."
+		}
+		taps := "b = " + symbolicTaps(symbols.B, "b", m.B)
+		replaceLine(answer, line("input", taps, law, named("sensor variance", m.SensorVar)))
 	}
-	return r, options, noise, nil
+	if symbols != (model.Symbols{}) {
+		variance := "variance " + cmp.Or(when(symbols.NoiseVar, "sigma2"), short(m.NoiseVar.Float()))
+		taps := "a = " + symbolicTaps(symbols.A, "a", m.A)
+		replaceLine(answer, line("noise", taps, q.marked(string(m.Noise), "Noise"), variance))
+	}
+	if symbols.Plant {
+		taps := symbolicTaps(true, "wstar", m.PlantTaps())
+		replaceLine(answer, line("plant", taps, named("drift variance", m.DriftVar)))
+	}
+	if form.Beta != nil {
+		answer.Setting = append(answer.Setting, line("beta", form.Beta.String()))
+	}
 }

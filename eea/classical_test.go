@@ -1,13 +1,15 @@
 package eea
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
 	"testing"
 
+	"eea/eea/internal/method"
+	"eea/eea/internal/theory"
 	"eea/eea/model"
-	"eea/eea/theory"
 	"eea/solver"
 )
 
@@ -50,33 +52,33 @@ func TestClassicalEqualsOrderZero(t *testing.T) {
 	for range 60 {
 		m := classicalModel(random)
 		a := succeed(New(m, Options{IA: true}))(t)
-		engine := succeed(FromRecursion(succeed(Recursion(m, Symbols{}))(t), Options{IA: true}))(t)
+		engine := succeed(FromRecursion(succeed(m.Recursion(Symbols{}))(t), Options{IA: true}))(t)
 		var bound float64
 		for moment := 1; moment <= 2; moment++ {
-			bound = succeed(a.classicalStability(t.Context(), StabilityOptions{Moment: moment}))(t).BetaMax
+			bound = succeed(a.Stability(t.Context(), StabilityOptions{Moment: moment}))(t).BetaMax
 			o := StabilityOptions{Moment: moment, Steps: []float64{0.01 * bound, 0.3 * bound, 0.95 * bound, 2 * bound}}
-			got, want := succeed(a.classicalStability(t.Context(), o))(t), succeed(engine.Stability(t.Context(), o))(t)
+			got, want := succeed(a.Stability(t.Context(), o))(t), succeed(engine.Stability(t.Context(), o))(t)
 			agree(t, "beta_max", got.BetaMax, want.BetaMax, 1e-9)
 			for i, d := range want.Decays {
 				agree(t, "log rho", got.Decays[i].LogRho, d.LogRho, 1e-7)
 			}
 		}
 
-		steady := succeed(a.classicalSteady(t.Context()))(t)
+		steady := succeed(a.steadySolver(t.Context()))(t)
 		for _, share := range []float64{0.001, 0.4, 0.99} {
 			want := succeed(engine.Steady(t.Context(), share*bound))(t).States[0]
-			got := succeed(steady.at(t.Context(), want.Beta))(t)
+			got := succeed(steady.At(t.Context(), want.Beta))(t)
 			agree(t, "steady MSE", got.MSE, want.MSE, 1e-9)
 			agree(t, "steady EMSE", got.EMSE+floorOf(t, m), want.MSE, 1e-9)
 			agree(t, "steady MSD", got.MSD, want.MSD, 1e-9)
 		}
 
-		got, want := succeed(a.classicalTrajectory(t.Context()))(t), succeed(engine.Start(t.Context()))(t)
+		got, want := succeed(a.start(t.Context()))(t), succeed(engine.start(t.Context()))(t)
 		for range 12 {
 			beta := bound * random.Float64()
 			agree(t, "MSE", got.MSE(beta), want.MSE(beta), 1e-11)
 			agree(t, "MSD", 1+got.MSD(), 1+want.MSD(), 1e-11)
-			for _, next := range []func(Trajectory) []float64{Trajectory.NextMSD, Trajectory.NextMSE} {
+			for _, next := range []func(method.Trajectory) []float64{method.Trajectory.NextMSD, method.Trajectory.NextMSE} {
 				g, w := next(got), next(want)
 				agree(t, "the change", 1+math.Abs(g[1]+beta*g[2]), 1+math.Abs(w[1]+beta*w[2]), 1e-10)
 			}
@@ -93,7 +95,7 @@ func TestClassicalEqualsOrderZero(t *testing.T) {
 func TestNextMSEIsTheClassicalRule(t *testing.T) {
 	m := model.New(2)
 	m.B, m.Plant = model.DefaultTaps(2), model.Numbers(1, 0.5)
-	trajectory := succeed(succeed(New(m, Options{IA: true}))(t).classicalTrajectory(t.Context()))(t)
+	trajectory := succeed(succeed(New(m, Options{IA: true}))(t).start(t.Context()))(t)
 	l, k := [2]float64{1.81 - 0.9, 1.81 + 0.9}, [2]float64{1.5 * 1.5 / 2, 0.5 * 0.5 / 2}
 	trace := func(power float64) float64 { return math.Pow(l[0], power)*k[0] + math.Pow(l[1], power)*k[1] }
 	for range 50 {
@@ -110,12 +112,12 @@ func TestNextMSEIsTheClassicalRule(t *testing.T) {
 func TestClassicalLengths(t *testing.T) {
 	m := model.New(model.MostTaps)
 	a := succeed(New(m, Options{IA: true}))(t)
-	steady := succeed(a.classicalSteady(t.Context()))(t)
-	agree(t, "beta_max", steady.betaMax(), 2.0/(model.MostTaps+2), 1e-10)
-	agree(t, "EMSE", succeed(steady.at(t.Context(), steady.betaMax()/2))(t).EMSE, 0.01*model.MostTaps/(model.MostTaps+2), 1e-10)
+	steady := succeed(a.steadySolver(t.Context()))(t)
+	agree(t, "beta_max", steady.BetaMax(), 2.0/(model.MostTaps+2), 1e-10)
+	agree(t, "EMSE", succeed(steady.At(t.Context(), steady.BetaMax()/2))(t).EMSE, 0.01*model.MostTaps/(model.MostTaps+2), 1e-10)
 
 	m.AR = model.Numbers(0.9)
-	if _, err := succeed(New(m, Options{IA: true}))(t).classicalSteady(t.Context()); !errors.Is(err, theory.ErrTooLong) {
+	if _, err := succeed(New(m, Options{IA: true}))(t).steadySolver(t.Context()); !errors.Is(err, theory.ErrTooLong) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }
@@ -123,10 +125,10 @@ func TestClassicalLengths(t *testing.T) {
 func TestNLMSIsStableUpToTwo(t *testing.T) {
 	m := model.New(8)
 	m.Algorithm.Name = model.NLMS
-	steady := succeed(succeed(New(m, Options{IA: true}))(t).classicalSteady(t.Context()))(t)
-	agree(t, "beta_max", steady.betaMax(), 2, 0)
-	agree(t, "EMSE", succeed(steady.at(t.Context(), 0.5))(t).EMSE, 0.01*0.5/(2-0.5*10/8), 1e-12)
-	if _, err := steady.at(t.Context(), 1.9); err == nil {
+	steady := succeed(succeed(New(m, Options{IA: true}))(t).steadySolver(t.Context()))(t)
+	agree(t, "beta_max", steady.BetaMax(), 2, 0)
+	agree(t, "EMSE", succeed(steady.At(t.Context(), 0.5))(t).EMSE, 0.01*0.5/(2-0.5*10/8), 1e-12)
+	if _, err := steady.At(t.Context(), 1.9); err == nil {
 		t.Error("a step size beyond the approximation has an answer")
 	}
 }
@@ -137,9 +139,9 @@ func TestVariableFormTakesItsSteadySetting(t *testing.T) {
 	m.AR, m.Algorithm.Name = model.Numbers(0.5), model.VRTDNLMS
 	variable := succeed(New(m, Options{IA: true}))(t)
 	m.Algorithm = model.Algorithm{Name: model.TDNLMS, Xi: model.Float(math.Sqrt(0.2 / 2.25 * 0.01 / 0.75 / 4))}
-	want := succeed(succeed(succeed(New(m, Options{IA: true}))(t).classicalSteady(t.Context()))(t).at(t.Context(), beta))(t)
-	agree(t, "EMSE", succeed(succeed(variable.classicalSteady(t.Context()))(t).at(t.Context(), beta))(t).EMSE, want.EMSE, 1e-12)
-	trajectory := succeed(variable.classicalTrajectory(t.Context()))(t)
+	want := succeed(succeed(succeed(New(m, Options{IA: true}))(t).steadySolver(t.Context()))(t).At(t.Context(), beta))(t)
+	agree(t, "EMSE", succeed(succeed(variable.steadySolver(t.Context()))(t).At(t.Context(), beta))(t).EMSE, want.EMSE, 1e-12)
+	trajectory := succeed(variable.start(t.Context()))(t)
 	for range 2000 {
 		trajectory.Advance(beta)
 	}
@@ -149,16 +151,13 @@ func TestVariableFormTakesItsSteadySetting(t *testing.T) {
 func TestHeldPowersOfTwoTaps(t *testing.T) {
 	m := model.New(2) // the bins have the powers 0.91 and 2.71
 	m.B, m.Algorithm = model.DefaultTaps(2), model.Algorithm{Name: model.TDNLMS, Xi: model.Float(0.09)}
-	gain, pull, err := heldPowers(m)
-	if err != nil || !holdsPowers(m) {
-		t.Fatal(err)
-	}
-	agree(t, "gain", gain[0][1].Float(), (1-1/2.8)/2, 1e-14)
-	agree(t, "pull", pull[1][1].Float(), 0.09*(1+1/2.8)/2, 1e-14)
+	gain, pull := m.HeldMatrices()
+	agree(t, "gain", gain[0][1], (1-1/2.8)/2, 1e-14)
+	agree(t, "pull", pull[1][1], 0.09*(1+1/2.8)/2, 1e-14)
 
 	m.N = 3
 	m.B = model.Numbers(2)
-	if gain, _, _ = heldPowers(m); !gain[0][2].IsZero() || !gain[1][0].IsZero() {
+	if gain, _ = m.HeldMatrices(); gain[0][2] != 0 || gain[1][0] != 0 {
 		t.Errorf("white input has the gain %v, which is not diagonal", gain)
 	}
 }
@@ -166,7 +165,7 @@ func TestHeldPowersOfTwoTaps(t *testing.T) {
 func TestRandomInputHalvesTheBoundOfATone(t *testing.T) {
 	m := model.New(10)
 	m.Tone = &model.Tone{Frequency: model.Float(0.05), Amplitude: model.Float(1)}
-	s := succeed(succeed(New(m, Options{}))(t).toneStability(t.Context(), StabilityOptions{Moment: 2, Steps: []float64{0.001}}))(t)
+	s := succeed(succeed(New(m, Options{}))(t).Stability(t.Context(), StabilityOptions{Moment: 2, Steps: []float64{0.001}}))(t)
 	agree(t, "beta_max", s.BetaMax, 0.4, 1e-9)
 	agree(t, "IA bound", s.BetaMaxIA, 0.2, 1e-9)
 	agree(t, "rho", s.Decays[0].Rho(), 1-0.001*5, 1e-10) // the poles of the equivalent notch
@@ -181,4 +180,12 @@ func floorOf(t *testing.T, m model.Model) float64 {
 		t.Fatal(err)
 	}
 	return mse
+}
+
+func (a *Analysis) steadySolver(ctx context.Context) (method.SteadySolver, error) {
+	m, err := a.predictor(method.Limit)
+	if err != nil {
+		return nil, err
+	}
+	return m.Steady(ctx)
 }

@@ -1,100 +1,138 @@
 package eea
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"math"
 
-	"eea/eea/model"
+	"eea/eea/internal/closure"
+	"eea/eea/internal/figure"
+	"eea/eea/internal/method"
+	"eea/eea/internal/precise"
+	"eea/eea/report"
+	"eea/eea/simulate"
 )
 
-// MostIterations is the limit on the length of a curve.
-const MostIterations = 100_000_000
+const curveTitle = "Learning curve"
 
-// A Point is the state of a filter before update K, which uses the step size Beta.
-type Point struct {
-	K              int
-	Beta, MSE, MSD float64
-	// Digits is how many of the MSE's and the MSD's are right: 12, unless some update has removed
-	// nearly all of the error, which takes one tap and nearly binary input. It can be 0.
-	Digits int
+func (q *inquiry) planCurve(ctx context.Context) (work, error) {
+	if err := cmp.Or(q.analyse(ctx), q.checkOneBeta()); err != nil {
+		return nil, err
+	}
+	iterations, err := q.length()
+	switch {
+	case err != nil:
+		return nil, err
+	case q.Digits != 0:
+		err = cmp.Or(
+			q.alone("Digits", "Beta", "Plot"),
+			q.planPrecise(q.analysis.precise(), precise.DigitsJob(q.Digits), 0),
+		)
+	default:
+		err = cmp.Or(q.checkPrediction(), q.planHigherMoments(), q.planPrediction(method.Curve))
+	}
+	return func(ctx context.Context) (answer *report.Answer, err error) {
+		if q.Digits != 0 {
+			answer, err = q.replayPrecisely(ctx, iterations)
+		} else {
+			answer, err = q.replay(ctx, iterations)
+		}
+		if err == nil && q.truncates() {
+			err = q.addVerdicts(ctx, answer, q.betas())
+		}
+		return answer, err
+	}, cmp.Or(method.CheckIterations(iterations), err)
 }
 
-const curveDigits = 12
-
-// DigitsAfter returns the Digits of the next point, given its MSD.
-func (p Point) DigitsAfter(msd float64) int {
-	if msd >= 1e-2*p.MSD || p.MSD < 1e-290 || math.IsInf(p.MSD, 1) {
-		return p.Digits
-	}
-	return min(p.Digits, digitsLeft(msd, p.MSD))
-}
-
-// A Curve is a learning curve. Element k of each slice is
-// taken before update k. A value that has overflowed is +Inf.
-type Curve struct {
-	Beta, MSE, MSD []float64
-	FinalMSD       float64 // after the last update
-	Digits         int     // that are right in every value, as for a Point
-}
-
-// Curve returns the learning curve under a rule, such as Constant(0.05).
-func (a *Analysis) Curve(ctx context.Context, rule Rule, iterations int) (Curve, error) {
-	if err := checkIterations(iterations); err != nil {
-		return Curve{}, err
-	}
-	t, err := a.Start(ctx)
-	if err != nil {
-		return Curve{}, err
-	}
-	var c Curve
-	var last Point
-	err = a.Follow(ctx, t, rule, iterations, func(p Point) error {
-		c.Beta, c.MSE, c.MSD = append(c.Beta, p.Beta), append(c.MSE, p.MSE), append(c.MSD, p.MSD)
-		last = p
+func (q *inquiry) planHigherMoments() error {
+	if q.Moment == 0 && !q.Spread {
 		return nil
-	})
-	c.FinalMSD, c.Digits = t.MSD(), last.DigitsAfter(t.MSD())
-	return c, err
-}
-
-// Follow is Curve for a result too long to hold: it passes each point to visit, while the
-// trajectory is still at that point.
-func (a *Analysis) Follow(ctx context.Context, t Trajectory, rule Rule, iterations int, visit func(Point) error) error {
-	if err := checkIterations(iterations); err != nil {
+	}
+	if err := method.CheckMoment(q.moment()); err != nil {
 		return err
 	}
-	p := Point{Digits: curveDigits}
-	for k := range iterations {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		a.options.report("following the curve", float64(k)/float64(iterations))
-		beta, err := rule(k, t)
-		if err != nil {
-			return err
-		}
-		if err := model.CheckSteps(beta); err != nil {
-			return err
-		}
-		msd := t.MSD()
-		if p = (Point{k, beta, t.MSE(beta), msd, p.DigitsAfter(msd)}); math.IsNaN(p.MSE + p.MSD) {
-			return fmt.Errorf("at k = %d, %w", k, ErrOrderTooLow)
-		}
-		if err := visit(p); err != nil {
-			return err
-		}
-		t.Advance(beta)
-	}
-	if math.IsNaN(t.MSD()) {
-		return fmt.Errorf("at k = %d, %w", iterations, ErrOrderTooLow)
-	}
-	return nil
+	_, err := q.analysis.choose(method.Need{Kind: method.Equations, Moment: q.Moment, Spread: q.Spread})
+	return err
 }
 
-func checkIterations(iterations int) error {
-	if iterations < 1 || iterations > MostIterations {
-		return model.Invalid("iterations", "must be from 1 to %d, not %d", MostIterations, iterations)
+func (q *inquiry) replayPrecisely(ctx context.Context, iterations int) (answer *report.Answer, err error) {
+	rule := PreciseRule{Steps: q.Beta}
+	if q.Steps != nil {
+		if rule.Steps, err = q.Steps.numbers(); err != nil {
+			return nil, err
+		}
+	}
+	if answer, err = q.preciseCurve(ctx, curveTitle, rule, iterations); err != nil {
+		return nil, err
+	}
+	answer.Figure = figure.Curve(q.name(), 0)
+	return answer, nil
+}
+
+// schedules returns the step sizes of Beta or Steps, for a simulation.
+func (q *inquiry) schedules() []simulate.Schedule {
+	if q.Steps != nil {
+		return []simulate.Schedule{simulate.Sequence(q.Steps.floats)}
+	}
+	return simulate.Constant(q.betas()...)
+}
+
+func (q *inquiry) replay(ctx context.Context, iterations int) (*report.Answer, error) {
+	schedule := q.schedules()[0]
+	rule := func(k int, _ method.Trajectory) (float64, error) { return schedule.At(k), nil }
+	c, err := q.newCurve(ctx, curveTitle, rule, iterations)
+	if err != nil {
+		return nil, err
+	}
+	if q.Moment > 0 || q.Spread {
+		err = c.addHigherMoments(ctx, q.Moment, q.Spread)
+	}
+	if err == nil && q.Compare {
+		err = c.addBeside(ctx, c.analysis.AtOrder(0), "_ia", "final MSD under IA")
+	}
+	if err == nil {
+		err = c.start(ctx)
+	}
+	if err == nil && q.simulator != nil {
+		err = q.simulator.addCurve(ctx, c, schedule)
+	}
+	c.Figure = figure.Curve(c.analysis.options.name(), q.Moment)
+	return c.Answer, err
+}
+
+// addHigherMoments adds the columns of Moment and Spread.
+func (c *curve) addHigherMoments(ctx context.Context, degree int, spread bool) error {
+	t, err := c.analysis.equations().StartHigher(ctx, degree, spread)
+	if err != nil {
+		return err
+	}
+	c.trajectory = t
+	difference := func(d closure.Difference) report.Value { return defined(d.Value, d.Digits) }
+	if spread {
+		c.add(report.Columns("msd_std"), func(row []report.Value, _ method.Point) ([]report.Value, error) {
+			return append(row, difference(t.Spread())), nil
+		}, nil)
+	}
+	forTaps := func(key string, of func(tap int) report.Value) {
+		values := make([]report.Value, t.Taps())
+		column := report.Column{Key: key, Width: len(values), Item: "tap"}
+		c.add([]report.Column{column}, func(row []report.Value, _ method.Point) ([]report.Value, error) {
+			for tap := range values {
+				values[tap] = of(tap)
+			}
+			return append(row, report.List(values...)), nil
+		}, nil)
+	}
+	if degree > 0 {
+		forTaps("moment", func(tap int) report.Value { return curveValue(t.Moment(tap, degree)) })
+	}
+	if degree == 1 {
+		forTaps("mean_weight", func(tap int) report.Value { return difference(t.MeanWeight(tap)) })
+	}
+	if degree >= 3 {
+		forTaps("skewness", func(tap int) report.Value { return difference(t.Standardised(tap, 3)) })
+	}
+	if degree >= 4 {
+		forTaps("kurtosis", func(tap int) report.Value { return difference(t.Standardised(tap, 4)) })
 	}
 	return nil
 }

@@ -47,8 +47,8 @@ func (c estimated) analysis(t testing.TB, o eea.Options) *eea.Analysis {
 	return a
 }
 
-func estimateBound(t testing.TB, a *eea.Analysis, seed uint64) eea.Estimate {
-	e, err := a.EstimateBound(context.Background(), eea.EstimateOptions{Seed: seed})
+func estimateBound(t testing.TB, a *eea.Analysis, seed uint64) eea.Stability {
+	e, err := a.Estimating(seed, 0).Stability(context.Background(), eea.StabilityOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,7 @@ func estimateBound(t testing.TB, a *eea.Analysis, seed uint64) eea.Estimate {
 
 // compareBounds checks an estimate against the exact bound of an analysis, unless that is given,
 // and reports whether the interval holds it.
-func compareBounds(t *testing.T, name string, e eea.Estimate, a *eea.Analysis, exact float64) bool {
+func compareBounds(t *testing.T, name string, e eea.Stability, a *eea.Analysis, exact float64) bool {
 	if exact == 0 {
 		s, err := a.Stability(context.Background(), eea.StabilityOptions{})
 		if err != nil {
@@ -67,7 +67,7 @@ func compareBounds(t *testing.T, name string, e eea.Estimate, a *eea.Analysis, e
 	}
 	off, holds := e.BetaMax/exact-1, e.Interval[0] <= exact && exact <= e.Interval[1]
 	t.Logf("%-28s exact %.6g, off by %+.2f%%, in %.6g: %v", name, exact, 100*off, e.Interval, holds)
-	if !(math.Abs(off) < 0.01) || !e.Met || e.Interval[0] < 0.99*e.BetaMax || e.Interval[1] > 1.01*e.BetaMax {
+	if !(math.Abs(off) < 0.01) || e.Interval[0] < 0.99*e.BetaMax || e.Interval[1] > 1.01*e.BetaMax {
 		t.Errorf("%s: got %+v, and the exact bound is %v", name, e, exact)
 	}
 	return holds
@@ -117,7 +117,7 @@ func TestEstimatesAgreeWithExactBounds(t *testing.T) {
 	}
 	missed := 0
 	for i, c := range cases {
-		if a := c.analysis(t, eea.Options{}); !compareBounds(t, c.name, estimateBound(t, a, uint64(i)), a, c.exact) {
+		if a := c.analysis(t, eea.Options{Method: eea.Exact}); !compareBounds(t, c.name, estimateBound(t, a, uint64(i)), a, c.exact) {
 			missed++
 		}
 	}
@@ -129,7 +129,7 @@ func TestEstimatesAgreeWithExactBounds(t *testing.T) {
 func TestEstimateOfAnAutoregressionIsThatOfItsResponse(t *testing.T) {
 	e := estimateBound(t, estimated{n: 2, ar: []float64{0.2}}.analysis(t, eea.Options{}), 0)
 	response := estimated{n: 2, b: []float64{1, 0.2, 0.04, 0.008, 0.0016}}
-	compareBounds(t, "autoregression", e, response.analysis(t, eea.Options{}), 0)
+	compareBounds(t, "autoregression", e, response.analysis(t, eea.Options{Method: eea.Exact}), 0)
 }
 
 func TestEstimateOfAUsersRecursionIsTheSameOnAnyCores(t *testing.T) {
@@ -195,13 +195,13 @@ func TestEstimateRefuses(t *testing.T) {
 		cases["too gently"] = estimated{n: 3, guess: []float64{0.3, 1}}
 	}
 	for want, c := range cases {
-		if _, err := c.analysis(t, eea.Options{}).EstimateBound(context.Background(), eea.EstimateOptions{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := c.analysis(t, eea.Options{}).Estimating(0, 0).Stability(context.Background(), eea.StabilityOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	for _, tolerance := range []float64{-1, 1e-9, 1, math.NaN()} {
 		var invalid *model.InvalidError
-		_, err := estimated{n: 2}.analysis(t, eea.Options{}).EstimateBound(context.Background(), eea.EstimateOptions{Tolerance: tolerance})
+		_, err := estimated{n: 2}.analysis(t, eea.Options{}).Estimating(0, tolerance).Stability(context.Background(), eea.StabilityOptions{})
 		if !errors.As(err, &invalid) {
 			t.Errorf("a tolerance of %v gives %v", tolerance, err)
 		}
@@ -211,8 +211,12 @@ func TestEstimateRefuses(t *testing.T) {
 func TestEstimateStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	a := estimated{n: 16}.analysis(t, eea.Options{Progress: func(string, float64) { cancel() }})
-	if _, err := a.EstimateBound(ctx, eea.EstimateOptions{}); !errors.Is(err, context.Canceled) {
+	a := estimated{n: 16}.analysis(t, eea.Options{Progress: func(task string, _ float64) {
+		if task == "estimating beta_max" {
+			cancel()
+		}
+	}})
+	if _, err := a.Stability(ctx, eea.StabilityOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package eea_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 
@@ -9,6 +10,31 @@ import (
 	"eea/eea/model"
 	"eea/moments"
 )
+
+// A filter that is too long to be exact gets an estimate, and the answer says so.
+func ExampleAsk() {
+	answer, err := eea.Ask(context.Background(), eea.Request{Question: eea.AskStability, Model: model.New(16)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("beta_max %.2f is an %s, by %s\n", answer.Float("beta_max"), answer.Standing, answer.Method)
+	// Output: beta_max 0.05 is an estimate, by particles
+}
+
+// A refusal holds a request that can be answered.
+func ExampleRefusal() {
+	request := eea.Request{Question: eea.AskSteady, Model: model.New(16), Beta: model.Numbers(0.01)}
+	answer, err := eea.Ask(context.Background(), request)
+	if refusal, ok := errors.AsType[*eea.Refusal](err); ok {
+		answer, err = eea.Ask(context.Background(), refusal.Try.Request)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	columns, _ := answer.Table.Data()
+	fmt.Printf("MSD %.2g, by %s\n", columns["msd"][0], answer.Summary())
+	// Output: MSD 0.00087, by order 2: an approximation, which assumes that the weights depend on the input only up to degree 2
+}
 
 func Example() {
 	m := model.New(3)

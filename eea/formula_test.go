@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"eea/eea"
-	"eea/eea/exact/formula"
+	"eea/eea/internal/exact/formula"
+	"eea/eea/internal/precise"
 	"eea/eea/model"
 )
 
@@ -44,7 +45,7 @@ func TestFormulasEqualSteadyStates(t *testing.T) {
 			steps := model.Numbers(f.BetaMax*random.Float64(), f.BetaMax*random.Float64(), f.BetaMax*1e-20)
 			rough, fine := noError(a.Steady(t.Context(), model.Floats(steps[:2])...))(t), noError(a.PreciseSteady(t.Context(), 60, steps...))(t)
 			for i, beta := range steps {
-				mse, msd := eea.Rounded(ratioAt(f.MSE, beta), 60), eea.Rounded(ratioAt(f.MSD, beta), 60)
+				mse, msd := rounded(ratioAt(f.MSE, beta), 60), rounded(ratioAt(f.MSD, beta), 60)
 				if got := fine.States[i]; got.MSE != mse || got.MSD != msd {
 					t.Errorf("got %v, and from the formulas %s, %s", got, mse, msd)
 				}
@@ -80,7 +81,7 @@ func TestSeriesAreThoseOfTheFormulas(t *testing.T) {
 		f := noError(a.Formulas(t.Context()))(t)
 		for _, n := range []int{1, 2, 3, 5, 7, 20} {
 			s := noError(a.Series(t.Context(), n))(t)
-			want := eea.Series{First: s.First, MSE: longDivision(f.MSE, s.First, n), MSD: longDivision(f.MSD, s.First, n)}
+			want := precise.Series{First: s.First, MSE: longDivision(f.MSE, s.First, n), MSD: longDivision(f.MSD, s.First, n)}
 			if fmt.Sprint(s) != fmt.Sprint(want) || (s.First == -1) != (name == "drift") {
 				t.Errorf("%s: got %v, want %v", name, s, want)
 			}
@@ -104,3 +105,5 @@ func TestCertificatesHoldTheBound(t *testing.T) {
 		}
 	}
 }
+
+func rounded(x model.Number, n int) eea.Decimal { return precise.Rounded(x, n) }

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
-
+	"eea/eea/internal/closure"
 	"eea/eea/model"
 )
 
@@ -56,37 +55,6 @@ var horizonVariants = map[string]struct {
 	"drift":   {vary: func(m *model.Model) { m.DriftVar = model.Float(1e-3) }},
 	"short":   {vary: func(m *model.Model) { m.Plant = model.Numbers(1, -0.5, 0.3) }},
 	"delay":   {vary: func(m *model.Model) { m.B, m.Path = model.Numbers(1), model.Numbers(0, 1) }},
-}
-
-func TestAdjointGradientEqualsFiniteDifferences(t *testing.T) {
-	steps := []float64{0.11, 0.03, 0, 0.08, 0.15, 0.05, 0.09}
-	for name, v := range horizonVariants {
-		a := horizonAnalysis(t, 2, 2, 2, v.options, v.vary)
-		trajectory, err := a.startClosed(t.Context(), nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		h := trajectory.horizon(trajectory.operator.Adjoint())
-		follow := func(steps []float64) []float64 {
-			y, next := slices.Clone(h.Initial), make([]float64, len(h.Initial))
-			for _, beta := range steps {
-				h.Operator.Apply(next, y, beta)
-				y, next = next, y
-			}
-			return y
-		}
-		z := slices.Clone(h.Output)
-		for k, beta := range slices.Backward(steps) {
-			// The MSD is a quadratic in each step, so a central difference is exact.
-			const delta = 0.01
-			up, down := slices.Clone(steps), slices.Clone(steps)
-			up[k], down[k] = beta+delta, beta-delta
-			want := (floats.Dot(h.Output, follow(up)) - floats.Dot(h.Output, follow(down))) / (2 * delta)
-			if got := h.Operator.Pull(z, follow(steps[:k]), beta); !(math.Abs(got-want) < 1e-11) {
-				t.Errorf("%s: derivative in step %d is %.15g, want %.15g", name, k, got, want)
-			}
-		}
-	}
 }
 
 func TestFinalStepsBeatTheOneStepRule(t *testing.T) {
@@ -139,7 +107,7 @@ func TestOptimalStepsRefuses(t *testing.T) {
 		objective  Objective
 		iterations int
 		maxStep    float64
-	}{{"best", 5, 0}, {FinalMSD, 0, 0}, {FinalMSD, LongestHorizon + 1, 0}, {FinalMSD, 5, -1}, {NextMSE, 5, math.NaN()}} {
+	}{{"best", 5, 0}, {FinalMSD, 0, 0}, {FinalMSD, closure.LongestHorizon + 1, 0}, {FinalMSD, 5, -1}, {NextMSE, 5, math.NaN()}} {
 		var invalid *model.InvalidError
 		if _, err := a.OptimalSteps(t.Context(), c.objective, c.iterations, c.maxStep); !errors.As(err, &invalid) {
 			t.Errorf("%+v: error %v", c, err)

@@ -136,7 +136,7 @@ func TestPreciseBoundsInClosedForm(t *testing.T) {
 		"a double one":      {exactCase{model: sized(2, 1, 1, func(m *model.Model) { m.Input = model.Binary })}, 2, 40, model.Float(1)},
 	} {
 		s := noError(c.analysis(t).PreciseStability(t.Context(), c.digits, eea.StabilityOptions{Moment: c.moment}))(t)
-		if want := eea.Rounded(c.want, c.digits); s.BetaMax != want {
+		if want := rounded(c.want, c.digits); s.BetaMax != want {
 			t.Errorf("%s: got %s, want %s", name, s.BetaMax, want)
 		}
 	}
@@ -165,7 +165,7 @@ func TestStepsAHairFromTheBound(t *testing.T) {
 		hair := exactly(t, "1e-45").Rat()
 		below, above := model.Rational(new(big.Rat).Sub(bound, hair)), model.Rational(new(big.Rat).Add(bound, hair))
 		s := noError(a.PreciseSteady(t.Context(), 30, below, above))(t)
-		want := eea.Rounded(ratioAt(noError(a.Formulas(t.Context()))(t).MSD, below), 30)
+		want := rounded(ratioAt(noError(a.Formulas(t.Context()))(t).MSD, below), 30)
 		if s.States[0].MSD != want || s.States[1].Stable {
 			t.Errorf("%s: got %v, want an MSD of %s and then none", name, s.States, want)
 		}

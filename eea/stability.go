@@ -1,196 +1,307 @@
 package eea
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
-	"eea/eea/model"
-	"eea/eea/theory"
-	"eea/moments"
-	"eea/solver"
+	"eea/eea/internal/figure"
+	"eea/eea/internal/method"
+	"eea/eea/internal/particles"
+	"eea/eea/internal/precise"
+	"eea/eea/internal/theory"
+	"eea/eea/recording"
+	"eea/eea/report"
 )
 
-// StabilityOptions choose what Stability finds. The zero value bounds the second moments.
-type StabilityOptions struct {
-	// Moment is the degree of the moments that must decay: 1 for the mean, 2 (or 0) for the
-	// mean square, 4 for the spread between runs.
-	Moment int
-	// PowerMethod finds eigenvalues by the power method, in place of a Krylov method.
-	PowerMethod bool
-	// Steps are step sizes at which the decay is wanted.
-	Steps []float64
+func (q *inquiry) moment() int { return cmp.Or(q.Moment, 2) }
+
+func (q *inquiry) boundNeed() method.Need {
+	return method.Need{Kind: method.Bound, Moment: q.moment(), Steps: q.betas(), Trace: q.Plot}
 }
 
-// Stability says which step sizes are stable.
-type Stability struct {
-	// BetaMax is the smallest step size at which the moments stop decaying, to 9 digits.
-	// Unless the method is exact it is too high, and is not a safe step size.
-	BetaMax float64
-	// BetaMaxIA is the same under the independence assumption.
-	BetaMaxIA float64
-	// Decays has one element for each of the options' Steps.
-	Decays []Decay
-	// States is the size of the operator, or 0 if none was needed.
-	States int
+func (q *inquiry) stabilityTitle() string {
+	return "Stability" + when(q.moment() != 2, fmt.Sprint(" of the moments of degree ", q.moment()))
 }
 
-// A Decay is the rate of the slowest mode at one step size.
-type Decay struct {
-	Beta   float64
-	LogRho float64 // rho is the spectral radius of A(Beta)
-	Digits int     // of LogRho that are right: 6, or fewer for a mode that hardly moves
-}
-
-// Rho returns the factor by which the slowest mode shrinks at each step.
-func (d Decay) Rho() float64 { return math.Exp(d.LogRho) }
-
-// TimeConstant returns the steps in which the slowest mode falls by e, or +Inf if it does not.
-func (d Decay) TimeConstant() float64 {
-	if d.LogRho >= 0 {
-		return math.Inf(1)
-	}
-	return -1 / d.LogRho
-}
-
-// MostMoment is the highest degree of moment that can be asked for.
-const MostMoment = 12
-
-// Stability returns the bound on the step size. It depends on neither the noise nor the plant.
-func (a *Analysis) Stability(ctx context.Context, o StabilityOptions) (Stability, error) {
-	if o.Moment == 0 {
-		o.Moment = 2
-	}
-	if err := errors.Join(checkMoment(o.Moment), model.CheckSteps(o.Steps...)); err != nil {
-		return Stability{}, err
+func (q *inquiry) planStability(ctx context.Context) (work, error) {
+	if err := cmp.Or(q.analyse(ctx), method.CheckMoment(q.moment())); err != nil {
+		return nil, err
 	}
 	switch {
-	case a.model != nil && a.model.Tone != nil:
-		return a.toneStability(ctx, o)
-	case a.classical() && o.Moment <= 2 && !o.PowerMethod, a.model != nil && theory.IsPlainNLMS(*a.model) && o.Moment <= 2 && a.options.Order == 0:
-		return a.classicalStability(ctx, o)
+	case q.Certify:
+		return q.planCertificate()
+	case q.Digits != 0:
+		return q.planPreciseStability()
 	}
-	block, err := a.block(ctx, o.Moment)
+	m, err := q.analysis.bounder(q.boundNeed())
 	if err != nil {
-		return Stability{}, err
+		return nil, err
 	}
-	var space solver.Workspace
-	s, err := a.bound(ctx, &space, block, o)
-	if err != nil {
-		return Stability{}, err
-	}
-	return a.withDecays(s, o.Steps, func(beta float64) (Decay, error) {
-		return decayAt(beta, s.BetaMax, func(beta float64) (float64, error) { return space.LogRadius(ctx, block, beta, o.method()) })
-	})
+	_, q.estimates = m.(particles.Method)
+	err = cmp.Or(
+		q.onlyWith(q.estimates, "`Method: particles`", "Seed"),
+		q.onlyWith(q.estimates || q.AutoOrder, "`Order: auto` or `Method: particles`", "Tolerance"),
+	)
+	return func(ctx context.Context) (*report.Answer, error) {
+		_, answer, err := q.stabilityBy(ctx, m)
+		return answer, err
+	}, err
 }
 
-func (a *Analysis) withDecays(s Stability, steps []float64, decay func(beta float64) (Decay, error)) (Stability, error) {
-	for i, beta := range steps {
-		a.options.report("finding rho", float64(i)/float64(len(steps)))
-		d, err := decay(beta)
-		if err != nil {
-			return Stability{}, err
+func (q *inquiry) stability(ctx context.Context) (method.Stability, *report.Answer, error) {
+	if err := method.CheckMoment(q.moment()); err != nil {
+		return method.Stability{}, nil, err
+	}
+	m, err := q.analysis.bounder(q.boundNeed())
+	if err != nil {
+		return method.Stability{}, nil, err
+	}
+	return q.stabilityBy(ctx, m)
+}
+
+// stabilityBy answers by a method or, under AutoOrder, starts from it.
+func (q *inquiry) stabilityBy(ctx context.Context, m method.Bounder) (method.Stability, *report.Answer, error) {
+	if _, estimates := m.(particles.Method); estimates {
+		return q.estimatedStability(ctx, m)
+	}
+	var s method.Stability
+	settled, err := q.settle(func(a *Analysis) (_ []float64, err error) {
+		next := m
+		if q.AutoOrder {
+			if next, err = a.bounder(q.boundNeed()); err != nil {
+				return nil, err
+			}
 		}
-		s.Decays = append(s.Decays, d)
-	}
-	return s, nil
-}
-
-const decayDigits = 6
-
-// decayAt finds log rho, given a function that is good to 1e-14. Where rho is too near 1 for that,
-// it takes c beta + d beta^2 through two larger step sizes.
-func decayAt(beta, betaMax float64, logRadius func(float64) (float64, error)) (Decay, error) {
-	const resolved = 1e-8
-	at := max(beta, 1e-8*betaMax)
-	rate, err := logRadius(at)
-	if err != nil || at == beta && (math.Abs(rate) >= resolved || beta > 1e-4*betaMax) {
-		return Decay{beta, rate, max(1, min(decayDigits, digitsLeft(math.Abs(rate), 1)))}, err
-	}
-	at = min(at*max(1, 2*resolved/math.Abs(rate)), 1e-4*betaMax)
-	once, err := logRadius(at)
+		found, err := next.Stability(ctx, q.boundNeed())
+		if err == nil {
+			s, m = found, next
+		}
+		return []float64{found.BetaMax}, err
+	})
 	if err != nil {
-		return Decay{}, err
+		return s, nil, err
 	}
-	twice, err := logRadius(2 * at)
-	share := beta / at
-	return Decay{beta, share * (once + (share-1)*(twice/2-once)), max(1, min(decayDigits, digitsLeft(math.Abs(once), 1)))}, err
+	a := settled.analysis
+	answer := q.newAnswer(q.stabilityTitle(), a.basisOf(m))
+	if s.States > 0 {
+		answer.Detail += fmt.Sprintf(" (%d states)", s.States)
+	}
+	addHeadline(answer, s.BetaMax, a.isPlainNLMS())
+	if err := q.addBounds(ctx, answer, a, s); err != nil {
+		return s, nil, err
+	}
+	addDecays(answer, decayRows(s.Decays), "")
+	isLMS := q.filter != nil && q.filter.Tone == nil && q.filter.IsPlainLMS()
+	isRisky := q.isFitted() || slices.ContainsFunc(q.betas(), func(beta float64) bool { return beta >= s.BetaMax })
+	if a.options.truncates() && q.moment() == 2 {
+		err = q.addVerdicts(ctx, answer, q.betas())
+	} else if !a.options.truncates() && isLMS && isRisky {
+		q.addRisk(ctx, answer, s.BetaMax)
+	}
+	settled.addTo(answer)
+	if err == nil && q.Plot {
+		err = q.drawRates(ctx, answer, a, s)
+	}
+	return s, answer, err
 }
 
-func (o StabilityOptions) method() solver.Method {
-	if o.PowerMethod {
-		return solver.Power
+func addHeadline(answer *report.Answer, betaMax float64, isPlainNLMS bool) {
+	const roughDigits = 3 // of a bound for a nearby frequency
+	digits, remark := boundDigits, answer.Method
+	switch {
+	case isPlainNLMS:
+		remark = "for any input"
+	case answer.Standing == report.Estimate:
+		digits, remark = roughDigits, "an estimate"
+	case answer.Standing == report.Approximation && answer.Method == "exact":
+		remark = "an approximation"
 	}
-	return solver.Krylov
+	answer.Add("beta_max", "beta_max", report.Float(betaMax, digits), remark)
 }
 
-func checkMoment(n int) error {
-	if n < 1 || n > MostMoment {
-		return model.Invalid("moment", "must be from 1 to %d, not %d", MostMoment, n)
+// drawRates draws rho against beta, with IA's beside it.
+func (q *inquiry) drawRates(ctx context.Context, answer *report.Answer, a *Analysis, s method.Stability) error {
+	traces := []figure.Trace{{Name: a.options.name(), Decays: s.Trace, Bound: s.BetaMax}}
+	if !a.options.IA {
+		ia, err := a.AtOrder(0).bound(ctx, method.Need{Kind: method.Bound, Moment: q.moment(), Trace: true})
+		if err != nil {
+			return err
+		}
+		traces = append(traces, figure.Trace{Name: "IA", Decays: ia.Trace, Bound: ia.BetaMax})
 	}
+	answer.Figure = figure.Rates(traces...)
 	return nil
 }
 
-// block returns the operator on the moments of one degree, without what drives them.
-func (a *Analysis) block(ctx context.Context, moment int) (*moments.Block, error) {
-	r, err := a.recursion()
-	if err != nil {
-		return nil, err
+// estimatedStability puts IA's rates beside an estimate. Below the bound the slow modes lead,
+// and IA has those nearly right.
+func (q *inquiry) estimatedStability(ctx context.Context, m method.Bounder) (method.Stability, *report.Answer, error) {
+	const mostForIA = 256 << 20 // bytes, so that it is quick beside the particles
+	a, need := q.analysis, q.boundNeed()
+	need.Trace = false
+	ia, err := a.AtOrder(0).within(mostForIA).bound(ctx, need)
+	if errors.Is(err, ErrTooLarge) {
+		ia.BetaMax = math.NaN()
+	} else if err != nil {
+		return ia, nil, err
 	}
-	operator, err := a.operator(ctx, r.Homogeneous(), r.Powers(moment), solver.Vectors)
+	s, err := m.Stability(ctx, need)
 	if err != nil {
-		return nil, err
+		return s, nil, err
 	}
-	return operator.Block(ctx, moment)
+	s.BetaMaxIA, s.Decays = ia.BetaMax, ia.Decays
+
+	answer := q.newAnswer(q.stabilityTitle(), a.basisOf(m))
+	reach := max(s.Interval[1]-s.BetaMax, s.BetaMax-s.Interval[0]) / s.BetaMax
+	digits := int(max(3, min(boundDigits, 2-math.Log10(reach)))) // one more than the interval leaves sure
+	answer.Add("beta_max", "beta_max", report.Float(s.BetaMax, digits), "an "+string(answer.Standing))
+	answer.Add("interval", "95% interval", report.Floats(s.Interval[:], digits+1), "stay below its lower end")
+	answer.Add("tolerance_met", "", report.Bool(s.Met), "")
+	if err := q.addBounds(ctx, answer, a, s); err != nil {
+		return s, nil, err
+	}
+	if !s.Met {
+		answer.Note("tolerance_unmet", "The tolerance of %g was not met: within the effort allowed, "+
+			"the interval reaches %.2g of beta_max.", q.tolerance(), reach)
+	}
+	addDecays(answer, decayRows(s.Decays), "_ia")
+	if len(s.Decays) > 0 && slices.Max(need.Steps) >= s.Interval[0] {
+		trueBound{s.BetaMax, s.Interval[0], s.Interval[1]}.mark(answer, need.Steps)
+	}
+	if q.filter != nil {
+		q.addRisk(ctx, answer, s.BetaMax)
+	}
+	answer.Figure = figure.EstimatedRates(s)
+	return s, answer, nil
 }
 
-// bound finds the bound of a block of this analysis, starting from that under IA.
-func (a *Analysis) bound(ctx context.Context, space *solver.Workspace, block *moments.Block, o StabilityOptions) (Stability, error) {
-	s := Stability{States: block.Size()}
-	search := solver.Search{Method: o.method(), Positive: o.Moment%2 == 0 && a.options.Order == 0}
-	if !a.options.IA {
-		ia, err := a.AtOrder(0).Stability(ctx, StabilityOptions{Moment: o.Moment})
-		if err != nil {
-			return s, err
+// A decayRow is a rate in any precision.
+type decayRow struct{ beta, rho, timeConstant report.Value }
+
+func decayRows(decays []Decay) (rows []decayRow) {
+	for _, d := range decays {
+		timeConstant := report.Float(d.TimeConstant(), d.Digits)
+		if d.Beta == 0 {
+			timeConstant = report.Missing("none")
+		} else if d.LogRho >= 0 {
+			timeConstant = report.Missing("unstable")
 		}
-		s.BetaMaxIA, search.From, search.CoreBound = ia.BetaMax, 1.05*ia.BetaMax, ia.BetaMax
+		// log rho has a fixed number of digits, so a rho near 1 has more. None is finer than 1e-14.
+		near := float64(d.Digits) + max(0, -math.Log10(math.Abs(d.LogRho)))
+		finest := max(1, 14+min(0, d.LogRho/math.Ln10))
+		rho := report.Decimal(report.Float(d.Rho(), int(min(near, finest))).Whole())
+		if math.IsInf(d.Rho(), 0) {
+			rho = report.Missing("unstable")
+		}
+		rows = append(rows, decayRow{whole(d.Beta), rho, timeConstant})
 	}
-	a.options.report("finding beta_max", -1)
-	var err error
-	if s.BetaMax, err = space.Bound(ctx, block, search); a.options.IA && err == nil {
-		s.BetaMaxIA, err = s.BetaMax, a.checkSmallSteps(ctx, s.BetaMax)
-	}
-	if errors.Is(err, ErrNeverStable) && a.model != nil {
-		err = fmt.Errorf("%w: the estimate of the path is so far from it in phase that the weights move away from w*; correct --path-estimate, or add --leak", err)
-	}
-	return s, err
+	return rows
 }
 
-// checkSmallSteps makes sure that a bound found from above is not the top of a window. As
-// beta falls to 0, moments of every degree and order follow the mean under IA.
-func (a *Analysis) checkSmallSteps(ctx context.Context, bound float64) error {
-	if a.model != nil && model.Equal(a.model.PathTaps(), a.model.EstimateTaps()) {
-		return nil // the mean descends a convex cost
+// addDecays gives one step size as facts, and several as a table.
+func addDecays(answer *report.Answer, rows []decayRow, suffix string) {
+	if len(rows) > 1 {
+		answer.Table = report.NewTable(len(rows))
+		answer.Table.Add("beta", func(i int) report.Value { return rows[i].beta })
+		answer.Table.Add("rho"+suffix, func(i int) report.Value { return rows[i].rho })
+		answer.Table.Add("time_constant"+suffix, func(i int) report.Value { return rows[i].timeConstant })
+	} else if len(rows) == 1 {
+		row := rows[0]
+		answer.Add("beta", "beta", row.beta, "")
+		answer.Add("rho"+suffix, "rho"+suffix, row.rho, "the slowest mode is multiplied by this at each step")
+		meaning := when(!math.IsNaN(row.timeConstant.Float()), "steps, in which the slowest mode falls by a factor of e")
+		answer.Add("time_constant"+suffix, "time constant"+when(suffix != "", " (IA)"), row.timeConstant, meaning)
 	}
-	mean, err := a.block(ctx, 1)
-	if err != nil {
-		return err
-	}
-	stable, err := new(solver.Workspace).Stable(ctx, mean, 1e-4*bound)
-	if err == nil && !stable {
-		return ErrNeverStable
-	}
-	return err
 }
 
-// States returns about how many states Stability would keep for the second moments, without
-// closing them. It returns an error that matches ErrTooLarge if they would not fit in memory.
-func (a *Analysis) States() (float64, error) {
-	r, err := a.recursion()
-	if err != nil {
-		return 0, err
+func (r *Request) isFitted() bool { return r.Stored != nil && r.Stored.Fitted }
+
+// addRisk says what instability looks like, and how to measure it.
+func (q *inquiry) addRisk(ctx context.Context, answer *report.Answer, betaMax float64) {
+	text := "Above beta_max, rare bursts make the mean square grow. Most runs may still look stable: " +
+		"the longer the filter, the rarer the bursts."
+	top := max(2*betaMax, theory.TraceBound(*q.filter))
+	try := Suggestion{Request: q.simulation(geometricSweep(betaMax, top, 6)), change: "`Question: simulate, Divergence`"}
+	try.Request.Divergence = true
+	if !q.isFitted() {
+		addAdvice(ctx, &answer.Basis, "risk", text, "To turn step sizes into risks, run:", try)
+		return
 	}
-	size, _, err := moments.Estimate(r.Homogeneous(), a.closureOptions(r.Powers(2), solver.Vectors))
-	return size.States, err
+	text += " This is the bound of the fitted model, and no more certain than the fit. It counts bursts that " +
+		"a recording may never hold, so it is cautious. To choose a step size, play the recording itself " +
+		"as `Signal`, and take about half of the largest at which no run diverges:"
+	try.Request.Signal = &recording.Signal{Path: "RECORDING"}
+	try.Request.Trials, try.Request.Iterations = 2*suggestedTrials, 2*suggestedIterations
+	answer.Notes = append(answer.Notes, report.Note{Code: "fitted_bound", Text: text, Try: try})
+}
+
+const unsafeRemark = "by this method: too high, and not a safe step size"
+
+func (q *inquiry) addPreciseBound(answer *report.Answer, betaMax Decimal) {
+	answer.Add("beta_max", "beta_max", decimal(betaMax, ""), when(q.truncates(), unsafeRemark))
+}
+
+func (q *inquiry) planPreciseStability() (work, error) {
+	a, o := q.analysis, StabilityOptions{Moment: q.Moment}
+	if q.Method == Particles {
+		return nil, q.exclude("Digits", "Method")
+	}
+	err := cmp.Or(
+		q.alone("Digits", "Beta", "Moment", "Method"),
+		q.planPrecise(a.precise(), precise.DigitsJob(q.Digits), q.moment()),
+	)
+	return func(ctx context.Context) (*report.Answer, error) {
+		s, err := a.PreciseStability(ctx, q.Digits, o, q.Beta...)
+		ia := s
+		if err == nil && !q.IA {
+			ia, err = a.AtOrder(0).PreciseStability(ctx, q.Digits, o)
+		}
+		if err != nil {
+			return nil, err
+		}
+		answer := q.newAnswer(q.stabilityTitle(), s.Basis)
+		q.addPreciseBound(answer, s.BetaMax)
+		answer.Add("beta_max_ia", when(!q.IA, "IA bound"), decimal(ia.BetaMax, ""), "")
+		var rows []decayRow
+		for _, d := range s.Decays {
+			beta := exactStep(d.Beta, q.Digits)
+			rows = append(rows, decayRow{beta, decimal(d.Rho, ""), decimal(d.TimeConstant, "unstable")})
+		}
+		addDecays(answer, rows, "")
+		if q.truncates() && q.moment() == 2 {
+			err = q.addVerdicts(ctx, answer, q.betas())
+		}
+		return answer, err
+	}, err
+}
+
+// certifiedDigits is the default length of the step sizes of a certificate.
+const certifiedDigits = 12
+
+func (q *inquiry) planCertificate() (work, error) {
+	a, n := q.analysis, cmp.Or(q.Digits, certifiedDigits)
+	err := cmp.Or(
+		q.alone("Certify", "Digits", "Moment"),
+		a.precise().CheckCertify(q.moment(), n),
+		q.planPrecise(a.precise(), precise.CertifyJob(), q.moment()),
+	)
+	return func(ctx context.Context) (*report.Answer, error) {
+		c, err := a.Certify(ctx, q.moment(), n)
+		if err != nil {
+			return nil, err
+		}
+		answer := q.newAnswer(q.stabilityTitle(), c.Basis)
+		q.addPreciseBound(answer, c.BetaMax)
+		answer.Add("lower", "lower", exactStep(c.Lower, n), "every positive step size up to this one is stable")
+		answer.Add("upper", "upper", exactStep(c.Upper, n), "this step size is unstable")
+		if q.IA {
+			answer.Note("proof_under_ia",
+				"The proof is about the filter that IA describes, whose input is drawn afresh at each step.")
+		}
+		return answer, nil
+	}, err
 }

@@ -1,138 +1,235 @@
 package eea
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
+	"slices"
 
+	"eea/eea/chart"
+	"eea/eea/internal/figure"
+	"eea/eea/internal/method"
+	"eea/eea/internal/precise"
 	"eea/eea/model"
-	"eea/moments"
-	"eea/solver"
+	"eea/eea/report"
 )
 
-// A SteadyState is the limit of the learning curve at one step size.
-type SteadyState struct {
-	Beta float64
-	// Stable is false at or above beta_max, where there is no limit and the rest is +Inf.
-	Stable         bool
-	MSE, EMSE, MSD float64
-	// Misadjustment is the EMSE over the rest of the MSE. It is NaN if nothing is left.
-	Misadjustment float64
-	// Digits is how many significant digits are right: 10, or fewer very near beta_max.
-	Digits int
-	// EMSEDigits is the same for the EMSE, which has fewer near a change of its sign.
-	EMSEDigits int
-}
-
-// Steady is the steady states of a sweep of step sizes.
-type Steady struct {
-	States  []SteadyState
-	BetaMax float64 // by the same method
-}
-
-// Steady returns the steady state at each step size. At 0 the weights never move, so
-// that is the state at k = 0.
-func (a *Analysis) Steady(ctx context.Context, steps ...float64) (Steady, error) {
-	if err := model.CheckSteps(steps...); err != nil {
-		return Steady{}, err
-	}
-	s, err := a.steadySolver(ctx)
-	if err != nil {
-		return Steady{}, err
-	}
-	result := Steady{BetaMax: s.betaMax()}
-	for i, beta := range steps {
-		a.options.report("solving for the steady state", float64(i)/float64(len(steps)))
-		state, err := a.steadyAt(ctx, s, beta)
-		if err != nil {
-			return Steady{}, err
-		}
-		result.States = append(result.States, state)
-	}
-	return result, nil
-}
-
-// A steadySolver finds steady states by one method.
-type steadySolver interface {
-	betaMax() float64
-	// at takes a stable step size, or 0.
-	at(ctx context.Context, beta float64) (SteadyState, error)
-}
-
-func unstableAt(beta float64) SteadyState {
-	inf := math.Inf(1)
-	return SteadyState{Beta: beta, MSE: inf, EMSE: inf, MSD: inf, Misadjustment: inf}
-}
-
-// boundMargin is how near beta_max a step size counts as at it.
-const boundMargin = 1e-9
-
-func (a *Analysis) steadyAt(ctx context.Context, s steadySolver, beta float64) (SteadyState, error) {
-	switch drifts := a.model != nil && !a.model.DriftVar.IsZero(); {
-	case beta >= s.betaMax()*(1-boundMargin) || beta == 0 && drifts:
-		return unstableAt(beta), nil
-	case beta > 0 && beta < 1e-30*s.betaMax():
-		return SteadyState{}, model.Invalid("beta", "%g is below 1e-30 of beta_max, and too small to compute with", beta)
-	}
-	return s.at(ctx, beta)
-}
-
-// closedSteady is the steadySolver of a closure.
-type closedSteady struct {
-	solver.Steady
-	outputs
-	operator *moments.Operator
-}
-
-func (a *Analysis) steadySolver(ctx context.Context) (steadySolver, error) {
-	if a.classical() {
-		return a.classicalSteady(ctx)
-	}
-	r, err := a.recursion()
-	if err != nil {
+func (q *inquiry) planSteady(ctx context.Context) (work, error) {
+	if err := q.analyse(ctx); err != nil {
 		return nil, err
 	}
-	operator, err := a.operator(ctx, r, squares(r), solver.Vectors)
-	if err != nil {
+	switch {
+	case q.Series != 0:
+		return q.planSeries()
+	case q.Symbolic:
+		return q.planFormulas()
+	case !q.hasPlainFormat():
+		return nil, model.Invalid("Format", "%s is for the formulas of `Symbolic` and `Series`", q.Format)
+	case q.Digits != 0:
+		return q.steady, cmp.Or(
+			q.alone("Digits", "Beta", "Compare", "Plot"),
+			q.requireBeta(),
+			q.planPrecise(q.analysis.precise(), precise.DigitsJob(q.Digits), 0),
+		)
+	case !q.Best && len(q.Beta) == 0:
+		return nil, q.requireBeta()
+	}
+	if err := cmp.Or(q.exclude("Best", "Beta", "Plot"), q.checkPrediction()); err != nil {
 		return nil, err
 	}
-	s := &closedSteady{solver.Steady{System: operator, Space: new(solver.Workspace)}, a.outputs(r, operator.Outputs()), operator}
-	var block *moments.Block
-	for level := 1; level <= 2; level++ {
-		if block, err = operator.Block(ctx, level); err != nil {
-			return nil, err
-		}
-		if block.Size() > 0 {
-			s.Levels = append(s.Levels, block)
-		}
+	return q.steady, q.planPrediction(method.Limit)
+}
+
+// planPrediction checks the method of a prediction, and of all that stands beside it.
+func (q *inquiry) planPrediction(kind method.Kind) error {
+	_, err := q.analysis.predictor(kind)
+	if err == nil && q.Compare {
+		_, err = q.analysis.AtOrder(0).predictor(kind)
 	}
-	stability, err := a.bound(ctx, s.Space, block, StabilityOptions{Moment: 2})
-	s.Bound = stability.BetaMax
+	if err == nil && q.Simulate != 0 {
+		q.simulator, err = q.newSimulator(q.simulationOptions(q.Simulate))
+	}
+	return err
+}
+
+// sweep returns the steady states at some step sizes or, if there are none under Best, at the best.
+func (q *inquiry) sweep(ctx context.Context, a *Analysis, steps []float64) (Steady, error) {
+	m, err := a.predictor(method.Limit)
+	if err != nil {
+		return Steady{}, err
+	}
+	solver, err := m.Steady(ctx)
+	if err != nil {
+		return Steady{}, err
+	}
+	s := Steady{Basis: a.basisOf(m), BetaMax: solver.BetaMax()}
+	if q.Best && len(steps) == 0 {
+		s.States = make([]SteadyState, 1)
+		s.States[0], err = a.subject.Best(ctx, solver)
+	} else {
+		s.States, err = a.subject.Sweep(ctx, solver, steps)
+	}
 	return s, err
 }
 
-func (s *closedSteady) betaMax() float64 { return s.Bound }
-
-func (s *closedSteady) at(ctx context.Context, beta float64) (_ SteadyState, err error) {
-	var y []float64
-	var uncertainty float64
-	if beta == 0 {
-		y = s.operator.Initial()
-	} else if y, uncertainty, err = s.Solve(ctx, beta); err != nil {
-		return SteadyState{}, err
+func stepsOf(states []SteadyState) []float64 {
+	steps := make([]float64, len(states))
+	for i, state := range states {
+		steps[i] = state.Beta
 	}
-	digits := steadyDigits(uncertainty)
-	emse := s.emseAt(y, beta)
-	state := SteadyState{beta, true, s.mseAt(y, beta), emse, s.msdAt(y), model.Misadjustment(emse, s.floor), digits, digits}
-	if math.IsNaN(state.MSE + state.MSD) {
-		return SteadyState{}, fmt.Errorf("at beta = %g, %w", beta, ErrOrderTooLow)
-	}
-	if share := uncertainty * s.mse.Varying().Size(y, beta) / math.Abs(state.EMSE); share > 0 {
-		state.EMSEDigits = int(max(1, min(float64(digits), -math.Log10(share))))
-	}
-	return state, nil
+	return steps
 }
 
-func steadyDigits(uncertainty float64) int {
-	return int(max(1, min(10, -math.Log10(uncertainty)-1.5)))
+// A steadyColumn is one method's steady states, in any precision.
+type steadyColumn struct {
+	report.Basis
+	steps   []float64
+	rows    []steadyRow
+	betaMax report.Value
+	states  []SteadyState // nil for many digits
+}
+
+// A steadyRow is empty where the filter is not stable.
+type steadyRow struct {
+	stable                        bool
+	mse, emse, msd, misadjustment report.Value
+}
+
+func (q *inquiry) steadyColumn(ctx context.Context, a *Analysis, steps []float64) (steadyColumn, error) {
+	if q.Digits != 0 {
+		s, err := a.PreciseSteady(ctx, q.Digits, q.Beta...)
+		c := steadyColumn{Basis: s.Basis, steps: steps, betaMax: decimal(s.BetaMax, "")}
+		for _, state := range s.States {
+			mse, emse, msd := decimal(state.MSE, ""), decimal(state.EMSE, ""), decimal(state.MSD, "")
+			c.rows = append(c.rows, steadyRow{state.Stable, mse, emse, msd, decimal(state.Misadjustment, "undefined")})
+		}
+		return c, err
+	}
+	s, err := q.sweep(ctx, a, steps)
+	c := steadyColumn{Basis: s.Basis, steps: stepsOf(s.States), states: s.States}
+	c.betaMax = report.Float(s.BetaMax, boundDigits)
+	for _, state := range s.States {
+		c.rows = append(c.rows, steadyRow{
+			stable:        state.Stable,
+			mse:           report.Float(state.MSE, state.Digits),
+			emse:          report.Float(state.EMSE, state.EMSEDigits),
+			msd:           report.Float(state.MSD, state.Digits),
+			misadjustment: ratio(state.Misadjustment, state.EMSEDigits),
+		})
+	}
+	return c, err
+}
+
+// A steadyTable has a row for each step size. The misadjustments follow all its other figures.
+type steadyTable struct {
+	*report.Table
+	late []func()
+}
+
+func (q *inquiry) newSteadyTable(steps []float64) *steadyTable {
+	t := &steadyTable{Table: report.NewTable(len(steps))}
+	t.Add("beta", func(i int) report.Value {
+		if q.Digits != 0 {
+			return exactStep(q.Beta[i], q.Digits)
+		}
+		return whole(steps[i])
+	})
+	return t
+}
+
+func (t *steadyTable) addRows(rows []steadyRow, suffix string) {
+	add := func(key string, value func(steadyRow) report.Value) {
+		t.Add(key+suffix, func(i int) report.Value {
+			if !rows[i].stable {
+				return report.Missing("unstable")
+			}
+			return value(rows[i])
+		})
+	}
+	add("mse", func(r steadyRow) report.Value { return r.mse })
+	add("emse", func(r steadyRow) report.Value { return r.emse })
+	add("msd", func(r steadyRow) report.Value { return r.msd })
+	t.late = append(t.late, func() {
+		add("misadjustment", func(r steadyRow) report.Value { return r.misadjustment })
+	})
+}
+
+func (t *steadyTable) finish() *report.Table {
+	for _, add := range t.late {
+		add()
+	}
+	return t.Table
+}
+
+func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
+	var own steadyColumn
+	settled, err := q.settle(func(a *Analysis) (figures []float64, err error) {
+		next, err := q.steadyColumn(ctx, a, q.betas())
+		if err != nil {
+			return nil, err
+		}
+		own = next
+		for _, state := range own.states {
+			figures = append(figures, state.MSE, state.MSD)
+		}
+		return figures, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	a, steps := settled.analysis, own.steps
+	if !slices.ContainsFunc(own.rows, func(r steadyRow) bool { return r.stable }) {
+		return nil, noSteadyState(slices.Min(steps), own)
+	}
+	answer, table := q.newAnswer("Steady state", own.Basis), q.newSteadyTable(steps)
+	if q.Best {
+		addBest(answer, steps[0])
+	}
+	table.addRows(own.rows, "")
+	if err := q.addPaperSteady(ctx, answer, table, own.states); err != nil {
+		return nil, err
+	}
+	answer.Add("beta_max", "beta_max", own.betaMax, when(a.options.truncates() && !a.isPlainNLMS(), unsafeRemark))
+	marks := []chart.Mark{{Name: a.options.name() + " bound", At: own.betaMax.Float()}}
+	runs := !q.Best || steps[0] > 0 // no filter runs at the limit of small steps
+	if q.Compare && runs {
+		ia, err := q.steadyColumn(ctx, a.AtOrder(0), steps)
+		if err != nil {
+			return nil, err
+		}
+		table.addRows(ia.rows, "_ia")
+		answer.Add("beta_max_ia", "IA bound", ia.betaMax, "")
+		marks = append(marks, chart.Mark{Name: "IA bound", At: ia.betaMax.Float()})
+	}
+	if q.simulator != nil && runs {
+		q.simulator.addTrials(answer)
+		if err := q.simulator.addSteady(ctx, answer, table, "_sim", steps); err != nil {
+			return nil, err
+		}
+	}
+	answer.Table, answer.Figure = table.finish(), figure.Steady(a.options.name(), marks)
+	if a.options.truncates() {
+		err = q.addVerdicts(ctx, answer, steps)
+	}
+	settled.addTo(answer)
+	addWiener(answer)
+	return answer, err
+}
+
+func addBest(answer *report.Answer, beta float64) {
+	answer.Add("best_beta", "best beta", whole(beta), "the step size with the least MSD")
+	if beta == 0 {
+		answer.Note("best_at_zero", "The least MSD is at zero: a smaller step size is always better, at the cost "+
+			"of slower learning. The row gives the limits as beta falls to 0. A best step size exists if "+
+			"the plant moves (`DriftVar`).")
+	}
+}
+
+func noSteadyState(beta float64, c steadyColumn) error {
+	if beta == 0 {
+		return fmt.Errorf("`Beta`: a filter that does not adapt has no steady state under drift; "+
+			"use a step size between 0 and beta_max = %s", c.betaMax.Whole())
+	}
+	return fmt.Errorf("`Beta`: %g has no steady state, since it is not below beta_max = %s (%s); "+
+		"use a smaller step size", beta, c.betaMax.Whole(), c.Method)
 }

@@ -4,14 +4,13 @@ import (
 	"fmt"
 	"testing"
 
-	"eea/eea"
 	"eea/eea/model"
 	"eea/moments"
 	"eea/solver/machine"
 )
 
 func closeModel(t testing.TB, m model.Model, o moments.Options) *moments.Closure {
-	r, err := eea.Recursion(m, eea.Symbols{})
+	r, err := m.Recursion(model.Symbols{})
 	if err != nil {
 		t.Fatal(err)
 	}

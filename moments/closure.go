@@ -36,7 +36,7 @@ type Options struct {
 	Vectors   int                // how many vectors of states the caller will hold within MaxMemory
 	Progress  func(done float64) // if set, hears what share of the nodes has been found
 
-	countOnly bool
+	CountOnly bool // for Estimate: the closure is one that CountStates would make
 }
 
 // level returns the most factors in a node.
@@ -100,7 +100,7 @@ func Close(ctx context.Context, r *Recursion, o Options) (*Closure, error) {
 // CountStates returns how many states of a closure are such that counts is true of
 // them, without arranging its rows. The Moment passed to counts is reused.
 func CountStates(ctx context.Context, r *Recursion, o Options, counts func(Moment) bool) (int, error) {
-	o.countOnly = true
+	o.CountOnly = true
 	p, g, err := explore(ctx, r, o)
 	if err != nil {
 		return 0, err

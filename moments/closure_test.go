@@ -102,7 +102,7 @@ func TestProductsOfSamplesGiveTheSameBound(t *testing.T) {
 func TestAClosureStopsAtItsLimit(t *testing.T) {
 	m := model.New(4)
 	m.A = slices.Repeat(model.Numbers(1), 3000)
-	r, _ := eea.Recursion(m, eea.Symbols{})
+	r, _ := m.Recursion(model.Symbols{})
 	if _, err := moments.Close(t.Context(), r, moments.Options{Seeds: r.Powers(2), Order: moments.Unlimited, MaxMemory: 2 << 20}); !errors.Is(err, moments.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}

@@ -16,7 +16,7 @@ type Size struct {
 // closingBytes returns the peak memory of closing: the rows as found and their table, and unless
 // they are only counted, the sorting and the rows as arranged.
 func (o Options) closingBytes(s Size) float64 {
-	if o.countOnly {
+	if o.CountOnly {
 		return 30*s.Nodes + 9*s.Entries
 	}
 	return 36*s.Nodes + 13*s.Entries

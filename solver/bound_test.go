@@ -68,7 +68,7 @@ func TestBoundAgainstDenseEigenvalues(t *testing.T) {
 		if m.Validate() != nil {
 			continue
 		}
-		r, err := eea.Recursion(m, eea.Symbols{})
+		r, err := m.Recursion(model.Symbols{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -33,8 +33,8 @@ func (f *files) protect(path string) error {
 	return f.clash()
 }
 
-// create returns the output that a flag names, after checking that it can be written.
-func (f *files) create(flag, path string) (*outputFile, error) {
+// create returns the writer of the output that a flag names, after checking that it can be written.
+func (f *files) create(flag, path string) (io.Writer, error) {
 	out, err := openOutput(path)
 	if err != nil {
 		return nil, usagef("--%s: %v", flag, cannotWrite(path, err))
@@ -43,6 +43,9 @@ func (f *files) create(flag, path string) (*outputFile, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.outputs = append(f.outputs, out)
+	if out.isStream() {
+		return forgiving{out, f}, f.clash()
+	}
 	return out, f.clash()
 }
 
@@ -68,14 +71,6 @@ func (f *files) clash() error {
 // standardOutput returns the writer of a result that has no file. If its reader leaves,
 // as head does, the job goes on for as long as it has files to make.
 func (f *files) standardOutput() io.Writer { return forgiving{os.Stdout, f} }
-
-// sink returns the writer of an output.
-func (f *files) sink(out *outputFile) io.Writer {
-	if out.isStream() {
-		return forgiving{out, f}
-	}
-	return out
-}
 
 type forgiving struct {
 	stream io.Writer

@@ -14,7 +14,9 @@ import (
 	"syscall"
 	"time"
 
+	"eea/eea"
 	"eea/eea/model"
+	"eea/eea/recording"
 	"eea/solver/machine"
 )
 
@@ -26,6 +28,7 @@ const (
 	exitBrokenPipe  = 141 // as a shell reports SIGPIPE
 )
 
+// ballast is more than the heap of a job that takes a tenth of a second.
 const ballast = 96 << 20
 
 func main() { os.Exit(run(os.Args)) }
@@ -40,10 +43,10 @@ func run(arguments []string) int {
 	if machine.Memory(math.MaxInt64) > 8*ballast { // under ulimit -v its addresses count
 		defer runtime.KeepAlive(make([]byte, ballast))
 	}
-	j := &job{ctx: ctx, arguments: arguments[1:]}
+	j := new(job)
 	defer j.files.discard()
 	ended := make(chan error, 1)
-	go func() { ended <- j.dispatch() }()
+	go func() { ended <- j.dispatch(ctx, arguments[1:]) }()
 	var err error
 	select {
 	case err = <-ended:
@@ -61,7 +64,7 @@ func run(arguments []string) int {
 	if isBrokenPipe(err) {
 		return exitBrokenPipe
 	}
-	code, message := explain(err)
+	code, message := j.explain(err)
 	fmt.Fprintln(os.Stderr, "eea:", message)
 	return code
 }
@@ -82,15 +85,19 @@ func usagef(format string, arguments ...any) error {
 	return usageError{fmt.Errorf(format, arguments...)}
 }
 
-func explain(err error) (code int, message string) {
-	if invalid, ok := errors.AsType[*model.InvalidError](err); ok {
-		return exitUsage, "--" + invalid.Error()
+func (j *job) explain(err error) (code int, message string) {
+	message = spell(err.Error())
+	if refusal, ok := errors.AsType[*eea.Refusal](err); ok {
+		message = refusal.Explain(j.style())
 	}
-	if _, ok := errors.AsType[usageError](err); ok {
-		return exitUsage, err.Error()
-	}
-	if errors.Is(err, context.Canceled) {
+	_, isInvalid := errors.AsType[*model.InvalidError](err)
+	_, isBadRecording := errors.AsType[*recording.Error](err)
+	_, isBadUsage := errors.AsType[usageError](err)
+	switch {
+	case isInvalid || isBadRecording || isBadUsage:
+		return exitUsage, message
+	case errors.Is(err, context.Canceled):
 		return exitInterrupted, "interrupted"
 	}
-	return exitNoAnswer, err.Error()
+	return exitNoAnswer, message
 }

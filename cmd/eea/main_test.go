@@ -1,7 +1,7 @@
 package main
 
 import (
-	"flag"
+	options "flag"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in the transcripts")
+var update = options.Bool("update", false, "rewrite the expected output in the transcripts")
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"eea": main}) }
 

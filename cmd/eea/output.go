@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -8,28 +11,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"eea/eea"
+	"eea/eea/export"
+	"eea/eea/model"
 	"eea/eea/report"
 )
 
-// outputFlags are for a command with the three formats of a report, and some others.
-func outputFlags(others ...string) []cli.Flag {
-	return []cli.Flag{
-		option(outputGroup, "format", "the `format`: "+strings.Join(slices.Concat([]string{"text (default)", "csv", "json"}, others), ", ")),
-		&cli.StringFlag{Category: outputGroup, Name: "output", Aliases: []string{"o"}, Usage: "write to a `file`, in the format of its extension"},
-	}
-}
-
-func plotFlag() cli.Flag {
-	return option(outputGroup, "plot", "also draw the result into an .svg, .png or .pdf `file`")
-}
-
-// An output is where a result goes.
+// An output is where an answer goes. Its files are opened first, so that a bad name fails
+// before any long work.
 type output struct {
 	io.Writer
-	format   string
 	path     string // empty for standard output
 	terminal bool
 
@@ -41,77 +34,70 @@ func extension(path string) string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 }
 
-func formatOf(path string) string {
-	switch format := extension(path); format {
-	case "txt":
-		return "text"
-	case "tex":
-		return "latex"
-	case "py":
-		return "sympy"
-	case "m":
-		return "matlab"
-	case "h":
-		return "c"
-	default:
-		return format
+func formatOf(path string) report.Format {
+	unlike := map[string]report.Format{
+		"txt": export.Text, "tex": export.LaTeX, "py": export.SymPy, "m": export.MATLAB, "h": report.C,
 	}
+	return cmp.Or(unlike[extension(path)], report.Format(extension(path)))
 }
 
-// output opens the files of -o and --plot, so that a bad name fails before any long
-// work. The formats are text, csv, json and the given others.
-func (j *job) output(others ...string) *output {
-	formats := append([]string{"text", "csv", "json"}, others...)
-	o := &output{Writer: j.files.standardOutput(), format: j.choice("format", formats...), path: j.text("output")}
-	if o.path == "-" {
-		o.path = ""
+func (j *job) setFormat(text string) error {
+	r := &j.request
+	r.Format = report.Format(strings.ToLower(text))
+	if !slices.Contains(r.Question.Formats(), r.Format) {
+		return fmt.Errorf("%s is not one of %s", model.Quote(text), joined(r.Question.Formats()))
 	}
-	switch implied := formatOf(o.path); {
-	case !slices.Contains(formats, implied):
-		if implied != "" && !j.has("format") {
-			j.invalid("output", "the extension of %s is none of the formats %s; change it, or add --format", o.path, strings.Join(formats, ", "))
-		}
-	case j.has("format") && o.format != implied && implied != "text":
-		j.invalid("format", "is %s, but the name %s says %s", o.format, o.path, implied)
-	case !j.has("format"):
-		o.format = implied
-	}
-	if o.plotFormat = extension(j.text("plot")); j.has("plot") {
-		if !slices.Contains([]string{"svg", "png", "pdf"}, o.plotFormat) {
-			j.invalid("plot", "the file's name must end in .svg, .png or .pdf")
-		}
-		o.plot = j.create("plot", j.text("plot"))
-	}
-	if o.path != "" {
-		o.Writer = j.create("output", o.path)
-	} else {
-		o.terminal = term.IsTerminal(int(os.Stdout.Fd()))
-	}
-	return o
+	return nil
 }
 
-// create returns a file that takes its name when the job finishes, or nil after a fault.
-func (j *job) create(flag, path string) io.Writer {
-	if j.err != nil {
+func (j *job) setOutput(path string) (err error) {
+	r, implied := &j.request, formatOf(path)
+	isKnown := slices.Contains(r.Question.Formats(), implied)
+	switch {
+	case path == "-" || path == "":
 		return nil
+	case implied == "wav" && r.Question == eea.AskFilter && r.Error == nil:
+		r.Error = &eea.SignalFile{Name: path}
+		r.Error.Writer, err = j.files.create("output", path)
+		return err
+	case r.Format == "" && isKnown:
+		r.Format = implied
+	case r.Format == "" && implied != "":
+		const format = "the extension of %s is none of the formats %s; change it, or add --format"
+		return fmt.Errorf(format, path, joined(r.Question.Formats()))
+	case isKnown && implied != r.Format && implied != export.Text:
+		return usagef("--format: is %s, but the name %s says %s", r.Format, path, implied)
 	}
-	file, err := j.files.create(flag, path)
-	if err != nil {
-		j.fail(err)
-		return nil
-	}
-	return j.files.sink(file)
-}
-
-// finish puts the job's files in place, unless writing them gave an error.
-func (j *job) finish(err error) error {
-	if err == nil {
-		err = j.ctx.Err()
-	}
-	if err == nil {
-		err = j.files.commit()
-	}
+	j.output.path = path
+	j.output.Writer, err = j.files.create("output", path)
 	return err
+}
+
+func (j *job) setPlot(path string) (err error) {
+	j.request.Plot, j.output.plotFormat = true, extension(path)
+	if !slices.Contains([]string{"svg", "png", "pdf"}, j.output.plotFormat) {
+		return errors.New("the file's name must end in .svg, .png or .pdf")
+	}
+	j.output.plot, err = j.files.create("plot", path)
+	return err
+}
+
+// completeOutput supplies what no flag has said: text, on standard output.
+func (j *job) completeOutput() error {
+	r, o := &j.request, &j.output
+	r.Format = cmp.Or(r.Format, export.Text)
+	if o.Writer != nil {
+		return nil
+	}
+	o.Writer, o.terminal = j.files.standardOutput(), term.IsTerminal(int(os.Stdout.Fd()))
+	if !o.terminal {
+		return nil
+	}
+	o.Writer = barred{o.Writer, &j.progress}
+	if r.Format == export.NPZ || r.Format == export.MAT {
+		return usagef("--format: %s is not text; add -o model.%[1]s", r.Format)
+	}
+	return nil
 }
 
 // barred clears the progress bar from a terminal before it writes there.
@@ -125,43 +111,24 @@ func (b barred) Write(p []byte) (int, error) {
 	return b.Writer.Write(p)
 }
 
-// write writes a report and its figure, and finishes the job.
-func (j *job) write(o *output, r *report.Report) error {
-	return j.writeWith(o, r, func(w io.Writer) error {
-		switch o.format {
-		case "csv":
-			return r.WriteCSV(w)
-		case "json":
-			return r.WriteJSON(w)
-		}
-		return r.WriteText(w, o.terminal)
-	})
-}
-
-// writeWith is write in a format of the caller's.
-func (j *job) writeWith(o *output, r *report.Report, write func(io.Writer) error) error {
+// write writes an answer and its figure, and puts the job's files in place.
+func (j *job) write(ctx context.Context, answer *report.Answer) error {
+	o, format, style := j.output, j.request.Format, j.style()
 	var data report.Data
-	if o.plot != nil && r.Table != nil {
-		data = r.Table.Record()
+	if o.plot != nil && answer.Table != nil {
+		data = answer.Table.Record()
 	}
-	w := o.Writer
-	if o.terminal {
-		w = barred{w, &j.progress}
-	}
-	err := write(w)
+	err := answer.Write(ctx, o, format, style)
 	if err == nil && o.plot != nil {
-		err = r.Figure(data).Write(o.plot, o.plotFormat)
+		err = answer.Figure(data).Write(o.plot, o.plotFormat)
 	}
-	if err := j.finish(err); err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	if err := j.files.commit(); err != nil {
 		return err
 	}
 	j.progress.stop()
-	// A bare table cannot say how it was made, or carry a caveat.
-	if o.path != "" {
-		fmt.Fprintf(os.Stderr, "wrote %s (%s)\n", o.path, r.Standing)
-	}
-	if o.format != "text" && o.format != "json" {
-		r.WriteSummary(os.Stderr, o.path != "")
-	}
+	fmt.Fprint(os.Stderr, answer.Aside(format, o.path, style))
 	return nil
 }

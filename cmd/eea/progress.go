@@ -55,7 +55,8 @@ func (p *progress) show() {
 func (p *progress) stop() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.stopped = true; p.bar != nil {
+	p.stopped = true
+	if p.bar != nil {
 		p.bar.Abort(true)
 		p.display.Wait()
 		p.bar = nil

@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"eea/eea"
 	"eea/eea/model"
-	"eea/eea/theory"
 )
 
 // duct returns a noise controller whose estimate of the path has an error of -6 dB.
@@ -54,8 +54,11 @@ func (b *bench) noiseControl() {
 		run("VR-FxTDNLMS", model.Algorithm{Name: model.VRTDNLMS}, row.beta)
 		run("VR-FxTDNLMS, scale 0.1", model.Algorithm{Name: model.VRTDNLMS, XiScale: new(model.Float(0.1))}, row.beta)
 		run("R-FxLMS, xi 0.1", model.Algorithm{Xi: model.Float(0.1)}, row.lmsBeta)
-		if d, err := theory.NewDesign(b.ctx, duct(100, row.pole, model.Algorithm{}), theory.DesignOptions{Target: row.target}); b.ok(err) {
-			run(fmt.Sprintf("designed for %g, xi %.3g", row.target, d.Model.Algorithm.Xi.Float()), d.Model.Algorithm, d.Beta)
+		design := eea.Request{Question: eea.AskDesign, Model: duct(100, row.pole, model.Algorithm{}), EMSE: row.target}
+		design.Trials, design.Iterations = 2, 100 // the check is the run below
+		if d, err := eea.Ask(b.ctx, design); b.ok(err) {
+			name := fmt.Sprintf("designed for %g, xi %.3g", row.target, d.Float("xi"))
+			run(name, d.Model.Algorithm, d.Float("beta_step3"))
 		}
 	}
 }

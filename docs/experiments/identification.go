@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"eea/eea/model"
-	"eea/eea/theory"
 )
 
 // tableOne measures R-TDNLMS with (9) at three multiples of the regulariser (34).
@@ -27,8 +26,7 @@ func (b *bench) tableOne() {
 			m.Plant = model.Numbers(shaped(row.n, row.norm, func(j float64) float64 { return float64(row.n) - j })...)
 			m.Algorithm = model.Algorithm{Name: model.TDNLMS, Norm: model.NormEq9, Eps: new(model.Number)}
 			b.ok(m.SetSNR(model.Float(float64(10*i)), 0))
-			xi, err := theory.OptXi(m, row.beta)
-			b.ok(err)
+			xi := b.publishedXi(m, row.beta)
 			var predicted, measured []string
 			for _, multiple := range []float64{0.1, 1, 5} {
 				m.Algorithm.Xi = model.Float(multiple * xi)

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -16,9 +17,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"eea/eea"
 	"eea/eea/filter"
 	"eea/eea/model"
-	"eea/eea/theory"
 	"eea/solver/machine"
 )
 
@@ -163,17 +164,34 @@ func (b *bench) measured(t trial) string {
 	return decibels(emse)
 }
 
-// predicted returns the steady EMSE under the independence assumption.
+// predicted returns the steady EMSE under the independence assumption. As in the paper, that
+// holds what no weights can remove.
 func (b *bench) predicted(m model.Model, beta float64) string {
-	m, err := theory.Settled(m, beta)
+	if m.Algorithm.IsLMS() { // the same filter, by the paper's theory and not by a closure
+		m.Algorithm.Name, m.Algorithm.Norm, m.Algorithm.Transform = model.TDNLMS, model.NormNone, model.Identity
+	}
+	a, err := eea.New(m, eea.Options{IA: true})
 	if !b.ok(err) {
 		return ""
 	}
-	f, err := theory.New(b.ctx, m, 0)
+	s, err := a.Steady(b.ctx, beta)
+	if errors.Is(err, eea.ErrNeverStable) {
+		return decibels(math.Inf(1))
+	}
 	if !b.ok(err) {
 		return ""
 	}
-	s, err := f.SteadyOrUnstable(b.ctx, beta)
-	b.ok(err)
-	return decibels(s.MSE - m.NoisePower()) // as in the paper, it holds what no weights can remove
+	return decibels(s.States[0].MSE - m.NoisePower())
+}
+
+// publishedXi returns the regulariser of the paper's (34), as the model of an answer has it.
+func (b *bench) publishedXi(m model.Model, beta float64) float64 {
+	answer, err := eea.Ask(b.ctx, eea.Request{
+		Question: eea.AskCurve, Options: eea.Options{IA: true}, Model: m,
+		XiRule: eea.PublishedXi, Beta: model.Numbers(beta), Iterations: 1,
+	})
+	if !b.ok(err) {
+		return 0
+	}
+	return answer.Model.Algorithm.Xi.Float()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"math"
+	"strings"
 )
 
 // This file holds what NumPy's files and MATLAB's share. Both are little-endian here.
@@ -26,8 +27,15 @@ func putFloats(w *bufio.Writer, xs ...float64) {
 // A label is a named string.
 type label struct{ name, text string }
 
-// labels returns the method, and the model as JSON.
+// labels returns the method with its standing and assumptions, and the model as JSON.
 func (w *writer) labels() ([]label, error) {
 	origin, err := json.Marshal(w.system.Model)
-	return []label{{"method", w.system.Method}, {"model", string(origin)}}, err
+	return append(w.basis(), label{"model", string(origin)}), err
+}
+
+func (w *writer) basis() []label {
+	s := w.system
+	return []label{
+		{"method", s.Method}, {"standing", s.Standing}, {"assumptions", strings.Join(s.Assumptions, "; ")},
+	}
 }

@@ -46,6 +46,9 @@ func (w *writer) csv() error {
 		entry(o.name+"_constant", "", "", o.Constant)
 		first(o.name+"_constant_first", "", o.Row)
 	}
+	for _, l := range w.basis() {
+		line(l.name, "", "", l.text)
+	}
 	table.Flush()
 	return table.Error()
 }

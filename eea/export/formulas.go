@@ -52,7 +52,7 @@ func WriteFormulas(out io.Writer, format Format, notes []string, formulas ...For
 	case MATLAB:
 		return writeMATLABFormulas(w, notes, symbols, formulas)
 	default:
-		return model.Invalid("format", "formulas are written as latex, sympy or matlab, not %s", model.Quote(format))
+		return model.Invalid("Format", "formulas are written as latex, sympy or matlab, not %s", model.Quote(format))
 	}
 	return w.Flush()
 }
@@ -91,7 +91,7 @@ func (f Formula) writeSymPy(w *bufio.Writer) {
 	w.WriteString("\n")
 }
 
-var errBeyondFloat = errors.New("a coefficient is beyond the range of floating point: write it exactly, with --format sympy or json")
+var errBeyondFloat = errors.New("a coefficient is beyond the range of floating point: write it exactly, with `Format: sympy` or json")
 
 func writeMATLABFormulas(w *bufio.Writer, notes []string, symbols []monomial.Symbol, formulas []Formula) error {
 	lines := make([]string, len(formulas))

@@ -26,6 +26,9 @@ func (w *writer) json() error {
 	beta, _ := json.Marshal(s.Beta)
 	fmt.Fprintf(w, "{\n  \"model\": %s,\n  \"method\": %s,\n  \"beta\": %s,\n  \"folded\": %t,\n  \"P\": %d", origin, jsonString(s.Method), beta, s.Folded(), s.Size())
 
+	assumptions, _ := json.Marshal(append([]string{}, s.Assumptions...))
+	fmt.Fprintf(w, ",\n  \"standing\": %s,\n  \"assumptions\": %s", jsonString(s.Standing), assumptions)
+
 	var used []monomial.Poly
 	printer := monomial.NewPrinter(monomial.Plain())
 	value := once(s, func(p monomial.Poly) []byte {

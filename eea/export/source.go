@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"eea/eea/internal/wrap"
 	"eea/moments"
 	"eea/monomial"
 )
@@ -13,7 +14,7 @@ import (
 // This file holds what every LaTeX, SymPy and MATLAB file shares. A bufio.Writer keeps
 // its first error, so writers check only when they flush.
 
-// A Format is a kind of file. Its value is its name on the command line.
+// A Format is a kind of file. Its value is its name.
 type Format string
 
 // The formats. Formulas can be written in LaTeX, SymPy and MATLAB.
@@ -31,29 +32,15 @@ const (
 
 const lineWidth = 100
 
-// wrap joins words with spaces, and with lineBreak where a line would grow too long.
-func wrap(words []string, lineBreak string) string {
-	var text strings.Builder
-	column := 0
-	for i, word := range words {
-		switch {
-		case i == 0:
-		case column+len(word) >= lineWidth:
-			text.WriteString(lineBreak)
-			column = 0
-		default:
-			text.WriteByte(' ')
-		}
-		text.WriteString(word)
-		column += len(word) + 1
-	}
-	return text.String()
+// wrapped joins words with spaces, and with lineBreak where a line would grow too long.
+func wrapped(words []string, lineBreak string) string {
+	return wrap.Join(words, lineWidth-1, lineBreak)
 }
 
 // writeComments writes each note as comment lines, whatever line breaks it holds.
 func writeComments(w *bufio.Writer, mark string, notes ...string) {
 	for _, note := range notes {
-		w.WriteString(mark + wrap(strings.Fields(note), "\n"+mark) + "\n")
+		w.WriteString(mark + wrapped(strings.Fields(note), "\n"+mark) + "\n")
 	}
 }
 
@@ -112,7 +99,7 @@ func writeLaTeXEntry(w *bufio.Writer, left string, summands []string) {
 	for i, summand := range summands {
 		words, length = append(words, strings.Fields(summand)...), length+len(summand)
 		if length > longestParagraph || i == len(summands)-1 {
-			w.WriteString(`\entry{` + wrap(words, "\n  ") + "}\n")
+			w.WriteString(`\entry{` + wrapped(words, "\n  ") + "}\n")
 			words, length = []string{`\qquad{}`}, 0
 		}
 	}
@@ -139,11 +126,11 @@ func sympyExpression(p monomial.Poly) string {
 	for i, summand := range summands {
 		summands[i] = strings.Replace(strings.TrimPrefix(summand, "+ "), "- ", "-", 1) + ","
 	}
-	return "Add(\n    " + wrap(summands, "\n    ") + "\n)"
+	return "Add(\n    " + wrapped(summands, "\n    ") + "\n)"
 }
 
 func matlabExpression(p monomial.Poly) string {
-	return wrap(p.Summands(MATLABNotation()), " ...\n    ")
+	return wrapped(p.Summands(MATLABNotation()), " ...\n    ")
 }
 
 // matlabFunction returns what makes the expression after it a function of the symbols, if any.

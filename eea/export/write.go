@@ -26,7 +26,7 @@ func Write(ctx context.Context, out io.Writer, format Format, s *system.System, 
 		NPZ: (*writer).npz, MAT: (*writer).mat, MatrixMarket: (*writer).matrixMarket,
 	}[format]
 	if !known {
-		return model.Invalid("format", "%s is not text, csv, json, latex, sympy, matlab, npz, mat or mtx", model.Quote(format))
+		return model.Invalid("Format", "%s is not text, csv, json, latex, sympy, matlab, npz, mat or mtx", model.Quote(format))
 	}
 	w := newWriter(ctx, out, s, notes)
 	if err := write(w); err != nil {

@@ -33,7 +33,7 @@ func NewDesign(m model.Model, runs int) (*Design, error) {
 		return nil, err
 	}
 	if runs < 1 {
-		return nil, model.Invalid("trials", "a batch needs at least one run")
+		return nil, model.Invalid("Trials", "a batch needs at least one run")
 	}
 	a := m.Algorithm
 	d := &Design{

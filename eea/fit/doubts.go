@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// doubts lists how a signal differs from its process. lengthFlag names the setting for its taps.
-func (p *Process) doubts(name, lengthFlag string, rate int) (doubts []string) {
+// doubts lists how a signal differs from its process. lengthField names the setting for its taps.
+func (p *Process) doubts(name, lengthField string, rate int) (doubts []string) {
 	add := func(format string, arguments ...any) { doubts = append(doubts, fmt.Sprintf(format, arguments...)) }
 	if square := p.Mean * p.Mean; square > p.Power*0.01 && square > 25*slices.Max(p.Measured[:4])/p.samples {
 		add("The %s has a mean of %.3g, which holds %.0f%% of its power and which the model leaves out. Remove it before the filter, with a high-pass.",
@@ -22,16 +22,16 @@ func (p *Process) doubts(name, lengthFlag string, rate int) (doubts []string) {
 			hertz = fmt.Sprintf(" (%.4g Hz)", frequency*float64(rate))
 		}
 		if name == "input" && share > 0.5 {
-			advice = fmt.Sprintf(" Try --tone %.4g,%.3g in place of this model.", frequency, math.Sqrt(2*share*p.Power))
+			advice = fmt.Sprintf(" Try `Tone: %.4g,%.3g` in place of this model.", frequency, math.Sqrt(2*share*p.Power))
 		}
 		add("The %s has a tone at %.4g cycles a sample%s, with %.0f%% of its power, which no few taps can give.%s", name, frequency, hertz, 100*share, advice)
 	} else if p.Misfit > poorFit {
-		add("The %s's spectrum is %.1f dB (rms) from the fitted one. More taps, with --%s, come closer, and cost more to analyse.", name, p.Misfit, lengthFlag)
+		add("The %s's spectrum is %.1f dB (rms) from the fitted one. More taps, with `%s`, come closer, and cost more to analyse.", name, p.Misfit, lengthField)
 	}
 	if loudest, changes := p.loudest(); changes {
 		advice := ""
 		if name == "input" {
-			advice = fmt.Sprintf(" The changes raise its kurtosis, which makes beta_max cautious. For the loud passages alone, add --input gaussian --input-power %.3g; or use NLMS.", loudest)
+			advice = fmt.Sprintf(" The changes raise its kurtosis, which makes beta_max cautious. For the loud passages alone, add `Input: gaussian` `InputPower: %.3g`; or use NLMS.", loudest)
 		}
 		add("The %s's level changes: its loudest %d samples are %.1f dB above its average, and the model has only the average.%s",
 			name, p.levels.span, 10*math.Log10(loudest/p.Power), advice)

@@ -51,7 +51,7 @@ func Fit(ctx context.Context, recording Recording, s Settings) (*Result, error) 
 	for _, length := range []struct {
 		setting     string
 		value, most int
-	}{{"M", s.M, MostTaps}, {"L", s.L, MostTaps}, {"plant-taps", s.PlantTaps, MostPlantTaps}} {
+	}{{"M", s.M, MostTaps}, {"L", s.L, MostTaps}, {"PlantTaps", s.PlantTaps, MostPlantTaps}} {
 		if length.value < 0 || length.value > length.most {
 			return nil, model.Invalid(length.setting, "can be at most %d, not %d", length.most, length.value)
 		}
@@ -89,7 +89,7 @@ func (s Settings) check(extents []extent) error {
 	case int64(s.L)*samplesPerTap > n:
 		return model.Invalid("L", "needs %d samples for each tap, and there are %d: use at most %d", samplesPerTap, n, n/samplesPerTap)
 	case int64(s.PlantTaps)*4 > n:
-		return model.Invalid("plant-taps", "needs 4 samples for each tap, and there are %d: use at most %d", n, n/4)
+		return model.Invalid("PlantTaps", "needs 4 samples for each tap, and there are %d: use at most %d", n, n/4)
 	}
 	for i, name := range []string{"input", "desired signal"}[:min(2, len(extents))] {
 		if e := extents[i]; e.low == e.high {
@@ -119,7 +119,7 @@ func (r *Result) fitDesired(ctx context.Context, recording Recording, extents []
 		r.Doubts = append(r.Doubts, fmt.Sprintf("The plant accounts for only %.1f%% of the desired signal's power. Check that the input is named first, "+
 			"and that the desired signal follows it, within %d samples.", 100*r.Explained, searched))
 	case s.PlantTaps == 0 && 10*len(plant) > 9*searched:
-		r.Doubts = append(r.Doubts, fmt.Sprintf("The plant may be longer than the %d taps searched, and the rest counts as noise. Try --plant-taps, or a longer recording.", searched))
+		r.Doubts = append(r.Doubts, fmt.Sprintf("The plant may be longer than the %d taps searched, and the rest counts as noise. Try `PlantTaps`, or a longer recording.", searched))
 	}
 	if left[0].power() < max(smallestPower, 1e-12*extents[1].power()) { // below the rounding of the plant
 		r.Model.NoiseVar = model.Number{}

@@ -85,7 +85,7 @@ func (p *Process) fitLaw(signal Recording) (err error) {
 	p.Law = model.WithKurtosis(model.Float(significant(p.Kurtosis, 3)))
 	discrete := source.nearZero < 0.02*source.n
 	for _, law := range []model.Law{model.Gaussian, model.Laplace, model.Uniform, model.Binary, model.PAM4} {
-		if distance := math.Abs(law.Kurtosis().Float() - p.Kurtosis); distance <= margin && discrete == (law.Levels() > 0) {
+		if distance := math.Abs(law.Kurtosis().Float() - p.Kurtosis); distance <= margin && discrete == (law.Distribution().Levels > 0) {
 			p.Law, margin = law, distance
 		}
 	}

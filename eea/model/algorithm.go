@@ -122,7 +122,7 @@ func (a Algorithm) validate(m Model) error {
 		return err
 	}
 	if !a.Xi.IsZero() && !m.DriftVar.IsZero() {
-		return Invalid("drift-var", "cannot go with --xi, under which the MSD would grow without limit")
+		return Invalid("DriftVar", "cannot go with `Xi`, under which the MSD would grow without limit")
 	}
 	return nil
 }
@@ -135,17 +135,17 @@ func (a Algorithm) Validate(n int) error {
 func (a Algorithm) validateChoices(n int) error {
 	switch {
 	case !a.IsLMS() && a.Name != NLMS && !a.HasBins():
-		return Invalid("algorithm", "%s is not lms, nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms", Quote(a.Name))
+		return Invalid("Algorithm", "%s is not lms, nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms", Quote(a.Name))
 	case a.Transform != "" && a.Transform != DCT && a.Transform != Identity:
-		return Invalid("transform", "%s is not dct or identity", Quote(a.Transform))
+		return Invalid("Transform", "%s is not dct or identity", Quote(a.Transform))
 	case a.Norm != "" && a.Norm != NormEq8 && a.Norm != NormEq9 && a.Norm != NormNone:
-		return Invalid("norm", "%s is not eq8, eq9 or none", Quote(a.Norm))
+		return Invalid("Norm", "%s is not eq8, eq9 or none", Quote(a.Norm))
 	case a.Guard != "" && a.Guard != GuardOn && a.Guard != GuardOff:
-		return Invalid("guard", "%s is not on or off", Quote(a.Guard))
+		return Invalid("Guard", "%s is not on or off", Quote(a.Guard))
 	case a.Updates < 0 || a.Updates > MostUpdates:
-		return Invalid("updates", "must be from 1 to %d, not %d", MostUpdates, a.Updates)
+		return Invalid("Updates", "must be from 1 to %d, not %d", MostUpdates, a.Updates)
 	case len(a.XiWeights) != 0 && len(a.XiWeights) != n:
-		return Invalid("xi-weights", "needs one value for each of the %d taps, and has %d", n, len(a.XiWeights))
+		return Invalid("XiWeights", "needs one value for each of the %d taps, and has %d", n, len(a.XiWeights))
 	}
 	return nil
 }
@@ -156,9 +156,9 @@ func (a Algorithm) validateNumbers() error {
 		value    *Number
 		positive bool
 	}{
-		{"xi", &a.Xi, false}, {"eps", a.Eps, false}, {"alpha", a.Alpha, true}, {"p0", a.P0, false},
-		{"xi-scale", a.XiScale, false}, {"lambda", a.Lambda, false},
-		{"vr-noise", a.VRNoise, false}, {"vr-input", a.VRInput, true}, {"vr-plant", a.VRPlant, true},
+		{"Xi", &a.Xi, false}, {"Eps", a.Eps, false}, {"Alpha", a.Alpha, true}, {"P0", a.P0, false},
+		{"XiScale", a.XiScale, false}, {"Lambda", a.Lambda, false},
+		{"VRNoise", a.VRNoise, false}, {"VRInput", a.VRInput, true}, {"VRPlant", a.VRPlant, true},
 	} {
 		if s.value == nil {
 			continue
@@ -172,11 +172,11 @@ func (a Algorithm) validateNumbers() error {
 	}
 	switch {
 	case a.Alpha.Or(0) > 1:
-		return Invalid("alpha", "is the weight of the newest sample, at most 1, not %v", a.Alpha)
+		return Invalid("Alpha", "is the weight of the newest sample, at most 1, not %v", a.Alpha)
 	case a.Lambda.Or(0) >= 1:
-		return Invalid("lambda", "is a forgetting factor, below 1, not %v", a.Lambda)
+		return Invalid("Lambda", "is a forgetting factor, below 1, not %v", a.Lambda)
 	}
-	return checkNumbers("xi-weights", a.XiWeights, false)
+	return checkNumbers("XiWeights", a.XiWeights, false)
 }
 
 // validateUse refuses a setting that the rule would ignore.
@@ -191,22 +191,22 @@ func (a Algorithm) validateUse() error {
 		given, used bool
 		users       string
 	}{
-		{"xi", !a.Xi.IsZero(), !a.IsVariable(), "lms, nlms and tdnlms (the variable forms take --xi-scale)"},
-		{"eps", a.Eps != nil, !a.IsLMS(), normalised},
-		{"norm", a.Norm == NormEq8 || a.Norm == NormEq9, !a.IsLMS(), normalised},
-		{"norm", a.Norm == NormNone, a.Name != NLMS, binned},
-		{"guard", a.Guard == GuardOn, a.IsNormalised(), normalised + ", unless --norm is none"},
-		{"transform", a.Transform == DCT, a.HasBins(), binned},
-		{"alpha", a.Alpha != nil, a.HasBins(), binned},
-		{"p0", a.P0 != nil, a.HasBins(), binned},
-		{"xi-scale", a.XiScale != nil, a.IsVariable(), variable},
-		{"lambda", a.Lambda != nil, a.IsVariable(), variable},
-		{"vr-noise", a.VRNoise != nil, a.IsVariable(), variable},
-		{"vr-input", a.VRInput != nil, a.IsVariable(), variable},
-		{"vr-plant", a.VRPlant != nil, a.IsVariable(), variable},
+		{"Xi", !a.Xi.IsZero(), !a.IsVariable(), "lms, nlms and tdnlms (the variable forms take `XiScale`)"},
+		{"Eps", a.Eps != nil, !a.IsLMS(), normalised},
+		{"Norm", a.Norm == NormEq8 || a.Norm == NormEq9, !a.IsLMS(), normalised},
+		{"Norm", a.Norm == NormNone, a.Name != NLMS, binned},
+		{"Guard", a.Guard == GuardOn, a.IsNormalised(), normalised + ", unless with `Norm: none`"},
+		{"Transform", a.Transform == DCT, a.HasBins(), binned},
+		{"Alpha", a.Alpha != nil, a.HasBins(), binned},
+		{"P0", a.P0 != nil, a.HasBins(), binned},
+		{"XiScale", a.XiScale != nil, a.IsVariable(), variable},
+		{"Lambda", a.Lambda != nil, a.IsVariable(), variable},
+		{"VRNoise", a.VRNoise != nil, a.IsVariable(), variable},
+		{"VRInput", a.VRInput != nil, a.IsVariable(), variable},
+		{"VRPlant", a.VRPlant != nil, a.IsVariable(), variable},
 	} {
 		if s.given && !s.used {
-			return Invalid(s.setting, "means nothing to --algorithm %s: it is for %s", cmp.Or(a.Name, LMS), s.users)
+			return Invalid(s.setting, "means nothing to `Algorithm: %s`: it is for %s", cmp.Or(a.Name, LMS), s.users)
 		}
 	}
 	return nil

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math/big"
 	"strings"
+
+	"eea/moments"
+	"eea/monomial"
 )
 
 // A Law names an even-symmetric distribution. Its variance is given beside it.
@@ -23,48 +26,54 @@ const (
 	mostKurtosis   = 1000
 )
 
-// WithKurtosis returns the law with E u^4 = k (E u^2)^2, for k from 1 to 1000. Above 3
-// it is a Gaussian whose variance is gamma-distributed, with shape 3/(k-3). Below 3 it
-// is a beta distribution on a symmetric interval, with both shapes 3(k-1)/(2(3-k)).
-// The family holds the binary (1), uniform (9/5), Gaussian (3) and Laplace (6) laws.
+// WithKurtosis returns the law with E u^4 = k (E u^2)^2, for k from 1 to 1000, in the family
+// that moments.Law describes.
 func WithKurtosis(k Number) Law { return Law(kurtosisPrefix + k.String()) }
 
-// Kurtosis returns E u^4 / (E u^2)^2, or 0 if the law is not valid.
-func (l Law) Kurtosis() Number {
+// distribution returns what the name stands for, and reports whether it is valid.
+func (l Law) distribution() (moments.Law, bool) {
 	switch l {
 	case Gaussian:
-		return Float(3)
+		return moments.Law{Kurtosis: big.NewRat(3, 1)}, true
 	case Uniform:
-		return Float(1.8)
+		return moments.Law{Kurtosis: big.NewRat(9, 5)}, true
 	case Laplace:
-		return Float(6)
-	case Binary:
-		return Float(1)
+		return moments.Law{Kurtosis: big.NewRat(6, 1)}, true
 	case PAM4:
-		return Float(1.64)
+		return moments.Law{Kurtosis: big.NewRat(41, 25), Levels: 4}, true
+	case Binary:
+		return moments.Law{Kurtosis: big.NewRat(1, 1), Levels: 2}, true
 	}
 	text, found := strings.CutPrefix(string(l), kurtosisPrefix)
-	if k, err := Parse(text); found && err == nil && k.Rat().Cmp(big.NewRat(1, 1)) >= 0 && k.Float() <= mostKurtosis {
-		return k
+	k, err := Parse(text)
+	beyondBinary := k.Rat().Cmp(big.NewRat(1, 1))
+	switch {
+	case !found || err != nil || beyondBinary < 0 || k.Float() > mostKurtosis:
+		return moments.Law{Kurtosis: new(big.Rat)}, false
+	case beyondBinary == 0:
+		return Binary.distribution()
 	}
-	return Number{}
+	return moments.Law{Kurtosis: k.Rat()}, true
 }
 
-// Levels returns the number of equally spaced, equally likely values that the law
-// takes, or 0 if it is continuous.
-func (l Law) Levels() int {
-	switch {
-	case l == PAM4:
-		return 4
-	case l.Kurtosis().Rat().Cmp(big.NewRat(1, 1)) == 0:
-		return 2
-	}
-	return 0
+// Distribution returns the distribution that a valid law names.
+func (l Law) Distribution() moments.Law {
+	d, _ := l.distribution()
+	return d
+}
+
+// Kurtosis returns E u^4 / (E u^2)^2, or 0 if the law is not valid.
+func (l Law) Kurtosis() Number { return Rational(l.Distribution().Kurtosis) }
+
+// Source returns a source with this law, for a moments.Builder.
+func (l Law) Source(name string, variance Number) moments.Source {
+	return moments.Source{Name: name, Law: l.Distribution(), Variance: monomial.Constant(variance.Rat())}
 }
 
 func (l Law) validate() error {
-	if l.Kurtosis().IsZero() {
-		return fmt.Errorf("%s is not gaussian, uniform, laplace, binary, pam4, or kurtosis=K with K from 1 to %d", Quote(l), mostKurtosis)
+	if _, valid := l.distribution(); valid {
+		return nil
 	}
-	return nil
+	const format = "%s is not gaussian, uniform, laplace, binary, pam4, or kurtosis=K with K from 1 to %d"
+	return fmt.Errorf(format, Quote(l), mostKurtosis)
 }

@@ -16,7 +16,7 @@ func (m *Model) SetInputPower(power Number) error {
 	}
 	rest := new(big.Rat).Sub(power.Rat(), m.SensorVar.Rat())
 	if rest.Sign() <= 0 {
-		return Invalid("input-power", "must be positive, and more than --sensor-var, which it includes")
+		return Invalid("InputPower", "must be positive, and more than `SensorVar`, which it includes")
 	}
 	if !m.IsRational() {
 		m.InputVar = Float(Rational(rest).float / unit.InputPower())
@@ -35,9 +35,9 @@ func (m *Model) SetSNR(dB Number, digits int) error {
 	}
 	switch {
 	case !(math.Abs(dB.float) <= 400):
-		return Invalid("snr", "is in dB, from -400 to 400, not %v", dB)
+		return Invalid("SNR", "is in dB, from -400 to 400, not %v", dB)
 	case m.WantedPower() == 0 || energy(m.A) == 0:
-		return Invalid("snr", "has no meaning when the wanted signal or the noise's taps are all zero: use --noise-var")
+		return Invalid("SNR", "has no meaning when the wanted signal or the noise's taps are all zero: use `NoiseVar`")
 	case !m.IsRational():
 		m.NoiseVar = Float(m.WantedPower() / energy(m.A) * math.Pow(10, -dB.float/10))
 		return nil

@@ -11,10 +11,11 @@ package model
 import (
 	"math/big"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
-// A Model is a filter and its signals. Start from New. The JSON key of each field is
-// also its flag on the command line, with a hyphen for each underscore.
+// A Model is a filter and its signals. Start from New.
 type Model struct {
 	N int `json:"N,omitzero"` // filter taps
 
@@ -104,6 +105,11 @@ func (m Model) EstimateTaps() []Number {
 // HasPath reports whether the path or its estimate is other than 1.
 func (m Model) HasPath() bool {
 	return !Equal(m.PathTaps(), Numbers(1)) || !Equal(m.EstimateTaps(), Numbers(1))
+}
+
+// PathGain is the factor by which a path and its estimate scale the update, for white input.
+func (m Model) PathGain() float64 {
+	return floats.Norm(Floats(m.PathTaps()), 2) * floats.Norm(Floats(m.EstimateTaps()), 2)
 }
 
 // Equal reports whether two lists hold the same numbers.

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"math"
 )
 
@@ -15,19 +14,6 @@ const (
 	smallestPower = 1e-40
 	largestPower  = 1e40
 )
-
-// An InvalidError says that a setting cannot be used.
-type InvalidError struct {
-	Setting string // named as its flag is, without the hyphens in front
-	Reason  string
-}
-
-func (e *InvalidError) Error() string { return e.Setting + ": " + e.Reason }
-
-// Invalid returns an *InvalidError.
-func Invalid(setting, format string, arguments ...any) error {
-	return &InvalidError{setting, fmt.Sprintf(format, arguments...)}
-}
 
 // Validate returns an *InvalidError for the first fault in the model.
 func (m Model) Validate() error {
@@ -46,7 +32,7 @@ func (m Model) Validate() error {
 func CheckSteps(steps ...float64) error {
 	for _, beta := range steps {
 		if !(0 <= beta && beta <= math.MaxFloat64) {
-			return Invalid("beta", "a step size must be finite and not negative, and one is %g", beta)
+			return Invalid("Beta", "a step size must be finite and not negative, and one is %g", beta)
 		}
 	}
 	return nil
@@ -58,12 +44,12 @@ func (m Model) validateNumbers() error {
 		numbers         []Number
 		signed, nonzero bool
 	}{
-		{"b", m.B, true, true}, {"a", m.A, true, false},
-		{"plant", m.Plant, true, false}, {"desired", m.Desired, true, false}, {"primary", m.Primary, true, false},
-		{"ar", m.AR, true, false}, {"path", m.Path, true, m.Path != nil}, {"path-estimate", m.PathEstimate, true, m.PathEstimate != nil},
-		{"input-var", []Number{m.InputVar}, false, true}, {"noise-var", []Number{m.NoiseVar}, false, false},
-		{"sensor-var", []Number{m.SensorVar}, false, false}, {"leak", []Number{m.Leak}, false, false},
-		{"drift-var", []Number{m.DriftVar}, false, false},
+		{"B", m.B, true, true}, {"A", m.A, true, false},
+		{"Plant", m.Plant, true, false}, {"Desired", m.Desired, true, false}, {"Primary", m.Primary, true, false},
+		{"AR", m.AR, true, false}, {"Path", m.Path, true, m.Path != nil}, {"PathEstimate", m.PathEstimate, true, m.PathEstimate != nil},
+		{"InputVar", []Number{m.InputVar}, false, true}, {"NoiseVar", []Number{m.NoiseVar}, false, false},
+		{"SensorVar", []Number{m.SensorVar}, false, false}, {"Leak", []Number{m.Leak}, false, false},
+		{"DriftVar", []Number{m.DriftVar}, false, false},
 	} {
 		if err := checkNumbers(list.setting, list.numbers, list.signed); err != nil {
 			return err
@@ -92,40 +78,40 @@ func checkNumbers(setting string, numbers []Number, signed bool) error {
 
 func (m Model) validateChoices() error {
 	if err := m.Input.validate(); err != nil {
-		return Invalid("input", "%v", err)
+		return Invalid("Input", "%v", err)
 	}
 	if err := m.Noise.validate(); err != nil {
-		return Invalid("noise", "%v", err)
+		return Invalid("Noise", "%v", err)
 	}
 	switch {
 	case len(m.A) == 0:
-		return Invalid("a", "needs at least one tap")
+		return Invalid("A", "needs at least one tap")
 	case len(m.Plant) > 0 && !m.HasPlant():
-		return Invalid("plant", "cannot go with --desired or --primary, which stand in its place")
+		return Invalid("Plant", "cannot go with `Desired` or `Primary`, which stand in its place")
 	case len(m.Desired) > 0 && len(m.Primary) > 0:
-		return Invalid("desired", "cannot go with --primary: each gives the wanted signal")
+		return Invalid("Desired", "cannot go with `Primary`: each gives the wanted signal")
 	case !m.Leak.IsZero() && !m.DriftVar.IsZero():
-		return Invalid("drift-var", "cannot go with --leak, under which the MSD would grow without limit")
+		return Invalid("DriftVar", "cannot go with `Leak`, under which the MSD would grow without limit")
 	case !stationary(Floats(m.AR)):
-		return Invalid("ar", "has a pole on or outside the unit circle, so the input has no steady power")
+		return Invalid("AR", "has a pole on or outside the unit circle, so the input has no steady power")
 	case m.Tone == nil:
 		return nil
 	case !(0 < m.Tone.Frequency.float && m.Tone.Frequency.float < 0.5):
-		return Invalid("tone", "the frequency is in cycles per sample (hertz over the sample rate), above 0 and below 0.5, not %v", m.Tone.Frequency)
+		return Invalid("Tone", "the frequency is in cycles per sample (hertz over the sample rate), above 0 and below 0.5, not %v", m.Tone.Frequency)
 	case !(m.Tone.Amplitude.float > 0):
-		return Invalid("tone", "the amplitude must be positive")
+		return Invalid("Tone", "the amplitude must be positive")
 	case len(m.AR) > 0 || len(m.Desired) > 0:
-		return Invalid("tone", "cannot go with --ar or --desired, which need a random input")
+		return Invalid("Tone", "cannot go with `AR` or `Desired`, which need a random input")
 	}
 	return nil
 }
 
 func (m Model) validatePowers() error {
 	if power := m.InputPower(); !(smallestPower <= power && power <= largestPower) {
-		return Invalid("input-var", "gives an input power of %.3g, outside %g to %g: rescale the input", power, smallestPower, largestPower)
+		return Invalid("InputVar", "gives an input power of %.3g, outside %g to %g: rescale the input", power, smallestPower, largestPower)
 	}
 	if power := m.NoisePower(); power != 0 && !(smallestPower <= power && power <= largestPower) {
-		return Invalid("noise-var", "gives a noise power of %.3g, outside %g to %g: rescale it, or use 0", power, smallestPower, largestPower)
+		return Invalid("NoiseVar", "gives a noise power of %.3g, outside %g to %g: rescale it, or use 0", power, smallestPower, largestPower)
 	}
 	return nil
 }

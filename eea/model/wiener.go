@@ -26,7 +26,7 @@ func (m Model) Wiener() (w []Number, mse float64, err error) {
 	} else if solution, ok := levinson(m.FilteredAutocorrelation(path, m.N), p); ok {
 		w = Numbers(solution...)
 	} else {
-		return nil, 0, errors.New("the input is too near singular for the Wiener solution to be unique: use fewer taps, or add --sensor-var")
+		return nil, 0, errors.New("the input is too near singular for the Wiener solution to be unique: use fewer taps, or add `SensorVar`")
 	}
 	return w, m.NoisePower() + max(0, m.WantedPower()-floats.Dot(p, Floats(w))), nil
 }

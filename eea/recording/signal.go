@@ -89,6 +89,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// Name returns a name for which Find gives the signal.
+func (s Signal) Name() string {
+	if !s.Chosen {
+		return s.Path
+	}
+	return fmt.Sprintf("%s:%d", s.Path, s.Channel+1)
+}
+
 // String names the file, and the channel if it has several.
 func (s Signal) String() string {
 	if s.Channels == 1 {

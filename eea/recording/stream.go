@@ -74,17 +74,25 @@ func Load(ctx context.Context, name string, mostSamples int) ([]float64, Signal,
 	if err != nil {
 		return nil, s, err
 	}
+	samples, err := s.Load(ctx, mostSamples)
+	return samples, s, err
+}
+
+// Load returns all the samples of the signal.
+func (s Signal) Load(ctx context.Context, mostSamples int) ([]float64, error) {
 	var parts [][]float64
 	total := 0
-	_, err = Stream(ctx, []Signal{s}, func(blocks [][]float64) error {
-		if total += len(blocks[0]); total > mostSamples {
-			return fileError(s.Path, fmt.Errorf("has more than %d samples, which is the limit: use a part of it", mostSamples))
+	_, err := Stream(ctx, []Signal{s}, func(blocks [][]float64) error {
+		total += len(blocks[0])
+		if total > mostSamples {
+			const format = "has more than %d samples, which is the limit: use a part of it"
+			return fileError(s.Path, fmt.Errorf(format, mostSamples))
 		}
 		parts = append(parts, slices.Clone(blocks[0]))
 		return nil
 	})
 	if err != nil {
-		return nil, s, err
+		return nil, err
 	}
-	return slices.Concat(parts...), s, nil
+	return slices.Concat(parts...), nil
 }

@@ -3,33 +3,42 @@ package report
 import (
 	"encoding/csv"
 	"io"
+	"slices"
+	"strings"
 )
 
-// WriteCSV writes the table and nothing else, so that any program can read it. A report
-// without a table is one row: its facts, and the method.
-func (r *Report) WriteCSV(out io.Writer) error {
-	t := r.Table
-	if t == nil {
-		var columns []Column
-		var row []Value
-		for _, f := range append(r.Facts, Fact{Key: "method", Value: Text(r.Method)}) {
-			if f.Key != "" {
-				columns, row = append(columns, Column{Key: f.Key, Width: len(f.Value.list)}), append(row, f.Value)
-			}
-		}
-		t = TableOf(columns, [][]Value{row})
+// writeCSV writes the table and nothing else, so that any program can read it. An estimate's
+// table shows what it is by its errors, but an approximation's could pass for exact, and so
+// each of its rows ends with the standing. An answer without a table is one row of facts.
+func (a *Answer) writeCSV(out io.Writer) error {
+	t, last := a.Table, []Fact(nil)
+	basis := []Fact{
+		{Key: "standing", Value: Text(string(a.Standing))},
+		{Key: "assumptions", Value: Text(strings.Join(a.AssumptionTexts(), "; "))},
+	}
+	switch {
+	case t == nil:
+		t = oneRow(slices.Concat(a.Facts, []Fact{{Key: "method", Value: Text(a.Method)}}, basis))
+	case a.Standing != Exact && a.Method != "simulation":
+		last = basis[:1]
 	}
 	w := csv.NewWriter(out)
 	record := t.Titles()
+	width := len(record)
+	for _, f := range last {
+		record = append(record, f.Key)
+	}
 	if err := w.Write(record); err != nil {
 		return err
 	}
+	for i, f := range last {
+		record[width+i] = f.Value.text
+	}
 	var cell []byte
 	err := t.flatRows(func(row []Value) error {
-		record = record[:0]
-		for _, v := range row {
+		for i, v := range row {
 			cell = v.appendWhole(cell[:0])
-			record = append(record, string(cell))
+			record[i] = string(cell)
 		}
 		return w.Write(record)
 	})
@@ -38,4 +47,15 @@ func (r *Report) WriteCSV(out io.Writer) error {
 	}
 	w.Flush()
 	return w.Error()
+}
+
+func oneRow(facts []Fact) *Table {
+	t := NewTable(1)
+	for _, f := range facts {
+		if f.Key != "" {
+			t.Add(f.Key, func(int) Value { return f.Value })
+			t.Columns[len(t.Columns)-1].Width = len(f.Value.list)
+		}
+	}
+	return t
 }

@@ -8,58 +8,70 @@ import (
 	"os"
 )
 
-// WriteJSON writes one object: the method, the model, an array for each column, and the facts.
-func (r *Report) WriteJSON(out io.Writer) error {
-	description, err := json.Marshal(r.Model)
+// writeJSON writes one object: the basis, the model, the facts, and an array for each column.
+func (a *Answer) writeJSON(out io.Writer, style Style) error {
+	description, err := json.Marshal(a.Model)
 	if err != nil {
 		return err
 	}
-	var arrays []spool
-	if r.Table != nil {
-		arrays = make([]spool, len(r.Table.Columns))
-		defer func() {
-			for i := range arrays {
-				arrays[i].close()
-			}
-		}()
-		separator := ""
-		err := r.Table.Rows(func(row ...Value) error {
-			for i, v := range row {
-				arrays[i].held = v.appendJSON(append(arrays[i].held, separator...))
-				if err := arrays[i].spill(); err != nil {
-					return err
-				}
-			}
-			separator = ", "
-			return nil
-		})
-		if err != nil {
-			return err
+	arrays, err := spoolColumns(a.Table)
+	defer func() {
+		for i := range arrays {
+			arrays[i].close()
 		}
+	}()
+	if err != nil {
+		return err
 	}
 	w := bufio.NewWriter(out)
-	fmt.Fprintf(w, "{\n  \"method\": %q,\n", r.Method)
-	if len(r.Recorded) > 0 {
-		fmt.Fprintf(w, "  \"recorded\": %s,\n", texts(r.Recorded).appendJSON(nil))
+	member := func(key string, v Value) { fmt.Fprintf(w, ",\n  %q: %s", key, v.appendJSON(nil)) }
+	fmt.Fprintf(w, "{\n  \"method\": %q", a.Method)
+	member("standing", Text(string(a.Standing)))
+	member("assumptions", texts(a.AssumptionTexts()))
+	if len(a.Recorded) > 0 {
+		member("recorded", texts(a.Recorded))
 	}
-	fmt.Fprintf(w, "  \"model\": %s", description)
-	for _, f := range r.Facts {
+	fmt.Fprintf(w, ",\n  \"model\": %s", description)
+	for _, f := range a.Facts {
 		if f.Key != "" {
-			fmt.Fprintf(w, ",\n  %q: %s", f.Key, f.Value.appendJSON(nil))
+			member(f.Key, f.Value)
 		}
 	}
 	for i := range arrays {
-		fmt.Fprintf(w, ",\n  %q: [", r.Table.Columns[i].Key)
+		fmt.Fprintf(w, ",\n  %q: [", a.Table.Columns[i].Key)
 		if err := arrays[i].copyTo(w); err != nil {
 			return err
 		}
 		fmt.Fprint(w, "]")
 	}
-	if len(r.Notes) > 0 {
-		fmt.Fprintf(w, ",\n  \"notes\": %s", texts(r.Notes).appendJSON(nil))
+	if len(a.Notes) > 0 {
+		var codes []string
+		for _, n := range a.Notes {
+			codes = append(codes, n.Code)
+		}
+		member("note_codes", texts(codes))
+		member("notes", texts(style.notes(a)))
 	}
 	fmt.Fprint(w, "\n}\n")
 	return w.Flush()
+}
+
+// spoolColumns turns the rows of a table, which may be nil, into the elements of arrays.
+func spoolColumns(t *Table) ([]spool, error) {
+	if t == nil {
+		return nil, nil
+	}
+	arrays, separator := make([]spool, len(t.Columns)), ""
+	return arrays, t.Rows(func(row ...Value) error {
+		for i, v := range row {
+			arrays[i].held = v.appendJSON(append(arrays[i].held, separator...))
+			if err := arrays[i].spill(); err != nil {
+				return err
+			}
+		}
+		separator = ", "
+		return nil
+	})
 }
 
 func texts(words []string) Value {

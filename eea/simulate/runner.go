@@ -114,7 +114,7 @@ func (r *runner) memory(schedules int) float64 {
 
 func (s *Simulation) checkMemory(need float64) error {
 	if need > float64(s.options.MaxMemory) {
-		return fmt.Errorf("the simulation needs %s of memory, which is %w of %s: use fewer iterations, step sizes or taps, or a larger --max-memory",
+		return fmt.Errorf("the simulation needs %s of memory, which is %w of %s: use fewer iterations, step sizes or taps, or a larger `MaxMemory`",
 			humanize.IBytes(uint64(need)), ErrTooLarge, humanize.IBytes(uint64(s.options.MaxMemory)))
 	}
 	return nil

@@ -84,11 +84,11 @@ type batch interface {
 func (o *Options) complete() error {
 	switch {
 	case o.Trials < 2 || o.Trials > MostTrials:
-		return model.Invalid("trials", "must be from 2, which a standard error needs, to %d, not %d", MostTrials, o.Trials)
+		return model.Invalid("Trials", "must be from 2, which a standard error needs, to %d, not %d", MostTrials, o.Trials)
 	case !(0 <= o.Threshold && o.Threshold <= math.MaxFloat64):
-		return model.Invalid("threshold", "must be positive and finite, not %g", o.Threshold)
+		return model.Invalid("Threshold", "must be positive and finite, not %g", o.Threshold)
 	case o.MaxMemory < 0:
-		return model.Invalid("max-memory", "cannot be negative")
+		return model.Invalid("MaxMemory", "cannot be negative")
 	}
 	o.MaxMemory = machine.Memory(o.MaxMemory)
 	return nil
@@ -131,11 +131,11 @@ func (s Schedule) At(k int) float64 {
 
 func (s *Simulation) check(iterations int, schedules []Schedule) error {
 	if iterations < 1 || iterations > MostIterations {
-		return model.Invalid("iterations", "must be from 1 to %d, not %d", MostIterations, iterations)
+		return model.Invalid("Iterations", "must be from 1 to %d, not %d", MostIterations, iterations)
 	}
 	for _, schedule := range schedules {
 		if !schedule.constant && len(schedule.steps) < iterations {
-			return model.Invalid("iterations", "is %d, but the sequence has only %d step sizes", iterations, len(schedule.steps))
+			return model.Invalid("Iterations", "is %d, but the sequence has only %d step sizes", iterations, len(schedule.steps))
 		}
 		for _, beta := range schedule.steps {
 			if err := model.CheckSteps(beta); err != nil {

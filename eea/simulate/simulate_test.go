@@ -296,7 +296,7 @@ func TestRecursionAgreesWithExact(t *testing.T) {
 	agree(t, must(s.Curves(t.Context(), 30, simulate.Constant(0.03)...))[0], must(a.Curve(t.Context(), eea.Constant(0.03), 30)))
 	near(t, "the EMSE", must(s.Steady(t.Context(), 300, 0.03))[0].EMSE, must(a.Steady(t.Context(), 0.03)).States[0].EMSE)
 
-	if _, err := simulate.FromRecursion(must(eea.Recursion(model.New(1), eea.Symbols{B: true})), simulate.Options{Trials: 2}); err == nil {
+	if _, err := simulate.FromRecursion(must(model.New(1).Recursion(model.Symbols{B: true})), simulate.Options{Trials: 2}); err == nil {
 		t.Error("a recursion with symbols was accepted")
 	}
 }
@@ -311,12 +311,12 @@ func TestRefusals(t *testing.T) {
 	}
 	step := simulate.Constant(0.1)[0]
 	for setting, err := range map[string]error{
-		"trials":       try(simulate.Options{Trials: 1}, 5, step),
-		"threshold":    try(simulate.Options{Trials: 2, Threshold: math.NaN()}, 5, step),
-		"beta":         try(simulate.Options{Trials: 2}, 5, simulate.Constant(math.NaN())[0]),
-		"iterations":   try(simulate.Options{Trials: 2}, 5, simulate.Sequence([]float64{1})),
-		"signal":       try(simulate.Options{Trials: 2, Signal: []float64{1, 2, 3, 4, 5}}, 5, step),
-		"noise-signal": try(simulate.Options{Trials: 2, NoiseSignal: []float64{}}, 5, step),
+		"Trials":      try(simulate.Options{Trials: 1}, 5, step),
+		"Threshold":   try(simulate.Options{Trials: 2, Threshold: math.NaN()}, 5, step),
+		"Beta":        try(simulate.Options{Trials: 2}, 5, simulate.Constant(math.NaN())[0]),
+		"Iterations":  try(simulate.Options{Trials: 2}, 5, simulate.Sequence([]float64{1})),
+		"Signal":      try(simulate.Options{Trials: 2, Signal: []float64{1, 2, 3, 4, 5}}, 5, step),
+		"NoiseSignal": try(simulate.Options{Trials: 2, NoiseSignal: []float64{}}, 5, step),
 	} {
 		if invalid, ok := errors.AsType[*model.InvalidError](err); !ok || invalid.Setting != setting {
 			t.Errorf("%s: got %v", setting, err)

@@ -34,13 +34,13 @@ type sources struct {
 
 func checkRecordings(m model.Model, o Options) error {
 	if o.Signal != nil && len(m.Desired) > 0 {
-		return model.Invalid("signal", "cannot go with --desired, which filters the u of a model's input: use --plant or --primary")
+		return model.Invalid("Signal", "cannot go with `Desired`, which filters the u of a model's input: use `Plant` or `Primary`")
 	}
 	if power := meanSquare(o.Signal); o.Signal != nil && !(1e-40 <= power && power <= 1e40) {
-		return model.Invalid("signal", "is empty, silent or not finite: its power must be from 1e-40 to 1e40")
+		return model.Invalid("Signal", "is empty, silent or not finite: its power must be from 1e-40 to 1e40")
 	}
 	if o.NoiseSignal != nil && !(meanSquare(o.NoiseSignal) <= 1e40) {
-		return model.Invalid("noise-signal", "is empty or not finite: its power must be at most 1e40")
+		return model.Invalid("NoiseSignal", "is empty or not finite: its power must be at most 1e40")
 	}
 	return nil
 }
@@ -105,16 +105,16 @@ func arMemory(m model.Model) (int, error) {
 			return n, nil
 		}
 	}
-	return 0, errors.New("the input of --ar takes too long to become stationary: move its poles away from the unit circle, or use --tone or --signal")
+	return 0, errors.New("the input of `AR` takes too long to become stationary: move its poles away from the unit circle, or use `Tone` or `Signal`")
 }
 
 func (s *sources) checkLength(iterations int) error {
 	if s.signal != nil && len(s.signal) < s.history+iterations {
-		return model.Invalid("signal", "has %d samples, and a run needs %d: %d to fill the filters, and one for each of the --iterations",
+		return model.Invalid("Signal", "has %d samples, and a run needs %d: %d to fill the filters, and one for each of the `Iterations`",
 			len(s.signal), s.history+iterations, s.history)
 	}
 	if s.noiseSignal != nil && len(s.noiseSignal) < iterations {
-		return model.Invalid("noise-signal", "has %d samples, fewer than the %d --iterations", len(s.noiseSignal), iterations)
+		return model.Invalid("NoiseSignal", "has %d samples, fewer than the %d `Iterations`", len(s.noiseSignal), iterations)
 	}
 	return nil
 }

@@ -75,7 +75,7 @@ func (s *Simulation) settle(ctx context.Context, beta float64) (SteadyState, err
 
 func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float64) ([]SteadyState, error) {
 	if iterations < 4 {
-		return nil, model.Invalid("iterations", "a steady state needs at least 4, not %d", iterations)
+		return nil, model.Invalid("Iterations", "a steady state needs at least 4, not %d", iterations)
 	}
 	const mse, emse, floor, msd, trend, moments = 0, 1, 2, 3, 4, 5
 	quarter := iterations / 4

@@ -30,9 +30,11 @@ type System struct {
 
 // An Origin says what a system was built from, and within which limits it is read.
 type Origin struct {
-	Model  *model.Model  // nil for a recursion of the user's
-	Method string        // "exact", "ia", or as in "order 2"
-	Beta   *model.Number // nil if the step size is a symbol
+	Model       *model.Model  // nil for a recursion of the user's
+	Method      string        // "exact", "ia", or as in "order 2"
+	Standing    string        // "exact" or "approximation"
+	Assumptions []string      // of an approximation
+	Beta        *model.Number // nil if the step size is a symbol
 	// Value, if set, returns the model's number for a symbol, or nil if it has none.
 	Value func(monomial.Symbol) *big.Rat
 
@@ -145,7 +147,7 @@ func (s *System) Each(ctx context.Context, entryBytes int64, visit func(i int, r
 type fullError struct{ rows, size int }
 
 func (e fullError) Error() string {
-	return fmt.Sprintf("the entries of %d of the model's %d rows already fill the memory that --max-memory allows", e.rows, e.size)
+	return fmt.Sprintf("the entries of %d of the model's %d rows already fill the memory that `MaxMemory` allows", e.rows, e.size)
 }
 
 func (fullError) Unwrap() error { return moments.ErrTooLarge }

@@ -171,7 +171,7 @@ func eachCase(t *testing.T, transient bool, test func(t *testing.T, a *eea.Analy
 		for _, method := range []eea.Options{{}, {IA: true}, {Order: 2}} {
 			symbols := eea.Symbols{A: true, NoiseVar: true, B: m.HasPlant(), Plant: m.HasPlant(), Moments: m.HasPlant() && method.Order == 0}
 			for form, o := range map[string]eea.BuildOptions{"numbers": {Beta: new(model.Float(beta))}, "symbols": {Symbols: symbols}} {
-				t.Run(name+" "+method.Method()+" "+form, func(t *testing.T) {
+				t.Run(fmt.Sprint(name, " ", method.IA, method.Order, " ", form), func(t *testing.T) {
 					o.Transient = transient
 					a, s := build(t, m, method, o)
 					if transient && s.Folded() {

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"eea/eea/model"
-	"eea/moments"
 )
 
 func TestGeneratorIsXoshiro(t *testing.T) {
@@ -27,7 +26,7 @@ func TestSamplersHaveTheMomentsOfTheirLaws(t *testing.T) {
 		"kurtosis=1.0001", "kurtosis=1.3", "kurtosis=2.5", "kurtosis=2.99999", "kurtosis=4", "kurtosis=20", "kurtosis=1000",
 	} {
 		ForLaw(law)(New(1, 0), samples)
-		exact := moments.Law{Kurtosis: law.Kurtosis().Rat(), Levels: law.Levels()}
+		exact := law.Distribution()
 		for n := 1; n <= 6; n++ {
 			var sum float64
 			for _, x := range samples {

@@ -13,7 +13,9 @@ import (
 type Sampler func(g *Generator, out []float64)
 
 // ForLaw returns the sampler of a valid law.
-func ForLaw(law model.Law) Sampler { return NewSampler(law.Kurtosis().Float(), law.Levels()) }
+func ForLaw(law model.Law) Sampler {
+	return NewSampler(law.Kurtosis().Float(), law.Distribution().Levels)
+}
 
 // NewSampler returns the sampler of equally spaced levels, if there are at least two, and
 // otherwise of the law that model.WithKurtosis describes.

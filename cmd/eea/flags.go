@@ -1,0 +1,262 @@
+package main
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"eea/eea"
+	"eea/eea/fit"
+	"eea/eea/model"
+	"eea/eea/simulate"
+)
+
+// A flag sets a field of an eea.Request, whose type says how its value is written. The parser,
+// the help, the manual page, completion, and the flag's name in every message and suggestion
+// all come from its row.
+type flag struct {
+	name  string
+	field string // its path in the request
+	of    string // the commands that take it
+	// help has the name of the value in backquotes. Some commands may have their own.
+	help    string
+	helpFor map[string]string
+	group   string // the heading under which the help lists it
+
+	least, most int // of a whole number
+	// set and show, if given, stand in place of those that go with the field's type.
+	set  func(j *job, text string) error
+	show func(r *eea.Request) string
+}
+
+// Some sets of commands.
+const (
+	predictions = "steady curve vss"
+	analyses    = "build stability " + predictions
+	modelled    = analyses + " simulate design"
+	filters     = modelled + " filter"
+	questions   = filters + " fit"
+)
+
+// flags lists every flag. They take effect in this order, so a stored model comes before its overrides.
+func flags() []flag {
+	return slices.Concat(
+		grouped("Model:", "Model.", modelFlags()),
+		grouped("Model:", "", modelTermFlags()),
+		grouped("Algorithm:", "Model.Algorithm.", algorithmFlags()),
+		grouped("", "", questionFlags()),
+		grouped("Method:", "", methodFlags()),
+		grouped("Output:", "", outputFlags()),
+	)
+}
+
+func grouped(heading, path string, rows []flag) []flag {
+	for i := range rows {
+		rows[i].group, rows[i].field = heading, strings.TrimSuffix(path+rows[i].field, ".")
+	}
+	return rows
+}
+
+func modelFlags() []flag {
+	return []flag{
+		{name: "model", of: filters, set: (*job).setModel,
+			help: "take the model from a JSON `file` that eea wrote, or - for standard input; flags override it"},
+		{name: "N", field: "N", of: questions, least: 1, most: model.MostTaps,
+			help:    "the filter's `number` of taps",
+			helpFor: map[string]string{"fit": "the filter's `number` of taps, to keep in the model"}},
+		{name: "b", field: "B", of: modelled,
+			help: "the input is white u filtered by this `list`, such as 1,-0.9 or \"@FILE\""},
+		{name: "a", field: "A", of: modelled,
+			help: "the noise is white eta filtered by this `list`"},
+		{name: "input", field: "Input", of: modelled,
+			help: "the `law` of u: gaussian (default), uniform, laplace, binary, pam4 or kurtosis=K"},
+		{name: "noise", field: "Noise", of: modelled,
+			help: "the `law` of eta"},
+		{name: "input-var", field: "InputVar", of: modelled,
+			help: "the `variance` of u (default 1)"},
+		{name: "noise-var", field: "NoiseVar", of: modelled,
+			help: "the `variance` of eta (default 0.01)"},
+		{name: "plant", field: "Plant", of: filters,
+			help: "the `list` of taps to identify (default N ones); those beyond N are unmodelled"},
+		{name: "desired", field: "Desired", of: modelled,
+			help: "in place of a plant, the wanted signal is u filtered by this `list`: an equaliser or predictor"},
+		{name: "primary", field: "Primary", of: filters,
+			help: "in place of a plant, the wanted signal is x filtered by this `list`: noise control"},
+		{name: "sensor-var", field: "SensorVar", of: modelled,
+			help: "x gains white noise of this `variance`"},
+		{name: "ar", field: "AR", of: modelled,
+			help: "x(k) gains c0 x(k-1) + c1 x(k-2) + ..., for this `list` of c"},
+		{name: "tone", field: "Tone", of: modelled,
+			help: "x is a cosine with this frequency in cycles per sample and amplitude, `f,A`"},
+		{name: "leak", field: "Leak", of: filters,
+			help: "the update gains -beta `g` w(k)"},
+		{name: "drift-var", field: "DriftVar", of: modelled,
+			help: "each tap of the plant takes a random walk with steps of this `variance`"},
+		{name: "path", field: "Path", of: filters,
+			help: "filtered-x: the output reaches the error through this `list` of taps; 0,1 is delayed LMS"},
+		{name: "path-estimate", field: "PathEstimate", of: filters,
+			help: "the `list` of taps that filters the update's input (default the path)"},
+	}
+}
+
+// modelTermFlags set parts of the model in other terms.
+func modelTermFlags() []flag {
+	return []flag{
+		{name: "M", field: "M", of: modelled + " fit", least: 1, most: model.MostTaps,
+			help: "in place of --b, the first `n` of 1, -0.9, 0.8, ... (default 1)",
+			helpFor: map[string]string{
+				"fit": "the `number` of input taps (default by the Bayesian information criterion, seldom over 10)"}},
+		{name: "L", field: "L", of: modelled + " fit", least: 1, most: model.MostTaps,
+			help:    "in place of --a, the first `n` of 1, -0.9, 0.8, ... (default 1)",
+			helpFor: map[string]string{"fit": "the `number` of noise taps (likewise)"}},
+		{name: "input-power", field: "InputPower", of: modelled,
+			help: "in place of --input-var, the `power` E x^2"},
+		{name: "snr", field: "SNR", of: modelled,
+			help: "in place of --noise-var, the wanted signal's power over the noise's, in `dB`"},
+	}
+}
+
+func algorithmFlags() []flag {
+	return []flag{
+		{name: "algorithm", field: "Name", of: filters,
+			help: "the update `rule`: lms (default), nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms"},
+		{name: "xi", field: "Xi", of: filters, set: (*job).setXi,
+			help: "the `regulariser`: the cost gains xi times the sum of q_i W_i^2 (default 0); " +
+				"opt is the published choice for --beta, and best gives the least EMSE"},
+		{name: "xi-weights", field: "XiWeights", of: filters,
+			help: "the `list` of q_i, one for each bin (default all 1)"},
+		{name: "eps", field: "Eps", of: filters,
+			help: "the `number` added to each power (default 1e-8, or 0 under the guard)"},
+		{name: "transform", field: "Transform", of: filters,
+			help: "the `transform`: dct (default) or identity"},
+		{name: "norm", field: "Norm", of: filters,
+			help: "the `divisor` of each bin's step: eq8 is p + eps + xi q (default), eq9 is p + eps, none is 1"},
+		{name: "alpha", field: "Alpha", of: filters,
+			help: "the `weight` of the newest sample in each bin's power p (default 0.01)"},
+		{name: "p0", field: "P0", of: filters,
+			help: "each bin's `power` at the start (default the input's)"},
+		{name: "updates", field: "Updates", of: filters, least: 1, most: model.MostUpdates,
+			help: "the `number` of updates for each sample (default 1)"},
+		{name: "guard", field: "Guard", of: filters,
+			help: "`on` keeps a normalised filter safe through silences and onsets, and off is as published " +
+				"(default on for recordings)"},
+		{name: "xi-scale", field: "XiScale", of: filters,
+			help: "a `factor` on the variable regulariser (default 1, or 0.01 for L1; 1 is as published)"},
+		{name: "lambda", field: "Lambda", of: filters,
+			help: "the forgetting `factor` of the input power that it follows (default 0.99)"},
+		{name: "vr-noise", field: "VRNoise", of: filters,
+			help: "the noise `power` that it assumes (default the model's, or measured)"},
+		{name: "vr-input", field: "VRInput", of: filters,
+			help: "the long-run input `power` that it assumes (likewise)"},
+		{name: "vr-plant", field: "VRPlant", of: filters,
+			help: "the plant's squared `norm` that it assumes (likewise)"},
+	}
+}
+
+func questionFlags() []flag {
+	return []flag{
+		{name: "beta", field: "Beta", of: "build stability steady curve simulate filter", set: (*job).setBeta,
+			help: "the step size, a `list` of them, or first:step:last",
+			helpFor: map[string]string{
+				"build":     "the step `size` (default a symbol)",
+				"stability": "also give rho and the slowest time constant at this step size, or `list` of them",
+				"curve":     "the step `size`",
+				"filter":    "the step `size`; every algorithm but lms has a safe default"}},
+		{name: "steps", field: "Steps", of: "curve simulate",
+			help: "in place of --beta, take beta(k) from a `file` that vss wrote, or from a column of numbers"},
+		{name: "best", field: "Best", of: "steady",
+			help: "in place of --beta, find the step size with the least MSD, which exists under --drift-var"},
+		{name: "symbolic", field: "Symbolic", of: "steady",
+			help: "in place of --beta, give the MSE and the MSD as exact ratios of polynomials in beta"},
+		{name: "series", field: "Series", of: "steady", least: 1, most: eea.MostTerms,
+			help: "in place of --beta, give the first `n` terms of their series in beta, beside IA's"},
+		{name: "objective", field: "Objective", of: "vss",
+			help: "`what` to minimise: next (each next MSD; default), next-mse, " +
+				"or final (the last MSD, by the whole sequence)"},
+		{name: "emse", field: "EMSE", of: "design",
+			help: "the `target` for the part of the excess MSE that the weights' fluctuation causes"},
+		{name: "printed", field: "Printed", of: "design",
+			help: "take step 2 of Table III as published, without its correction"},
+		{name: "trials", field: "Trials", of: "simulate design", least: 2, most: simulate.MostTrials,
+			help:    "the `number` of runs (default 1000)",
+			helpFor: map[string]string{"design": "the `number` of runs in the check (default 32)"}},
+		{name: "iterations", field: "Iterations", of: "curve vss simulate design", least: 1, most: eea.MostIterations,
+			help: "the `number` of updates (default 500, or the length of --steps)",
+			helpFor: map[string]string{
+				"vss":      "the `number` of updates (default 500)",
+				"simulate": "the `number` of updates in each (default 500, the length of --steps, or enough for --steady)",
+				"design":   "the `number` of updates in each (default enough to settle)"}},
+		{name: "max-step", field: "MaxStep", of: "vss", set: (*job).setMaxStep,
+			help: "no step size is above this `size`"},
+		{name: "moment", field: "Moment", of: "stability curve", least: 1, most: eea.MostMoment,
+			help: "bound the moments of degree `n`: 1 is the mean, 4 the spread between runs (default 2)",
+			helpFor: map[string]string{"curve": "also give each tap's moment of degree `n` about w*; " +
+				"1 adds the mean weights, 3 the skewness, 4 the kurtosis too"}},
+		{name: "spread", field: "Spread", of: "curve",
+			help: "also give msd_std, the standard deviation of the squared deviation between runs"},
+		{name: "certify", field: "Certify", of: "stability",
+			help: "prove in exact arithmetic that beta_max lies between two rationals"},
+		{name: "compare", field: "Compare", of: predictions,
+			help: "put the prediction of the independence assumption beside this one"},
+		{name: "simulate", field: "Simulate", of: predictions, least: 2, most: simulate.MostTrials,
+			help: "put a simulation of this `number` of runs beside the prediction"},
+		{name: "seed", field: "Seed", of: predictions + " stability simulate design", most: math.MaxInt,
+			help: "the `number` that fixes the random samples (default 1)"},
+		{name: "count", field: "Count", of: "build",
+			help: "give only P, the number of states"},
+		{name: "transient", field: "Transient", of: "build",
+			help: "keep the moments of coloured noise as states, so that b is the same at every step"},
+		{name: "steady", field: "Steady", of: "simulate",
+			help: "in place of curves, give the means over the later half of each run"},
+		{name: "divergence", field: "Divergence", of: "simulate",
+			help: "in place of curves, give the share of runs in which a tap passes the threshold"},
+		{name: "threshold", field: "Threshold", of: "simulate",
+			help: "the `size` of a tap that has diverged " +
+				"(default 10 times the larger of the largest plant tap and sqrt(E v^2 / E x^2))"},
+		{name: "signal", field: "Signal", of: "simulate",
+			help: "play this `recording` as the input, from a random offset in each run"},
+		{name: "noise-signal", field: "NoiseSignal", of: "simulate",
+			help: "play this `recording` as the noise, likewise"},
+		{name: "plant-taps", field: "PlantTaps", of: "fit", least: 1, most: fit.MostPlantTaps,
+			help: "the `number` of the plant's taps (default by the Bayesian information criterion, up to 4096)"},
+		{name: "rate", field: "Rate", of: "fit filter", least: 1, most: 1e9,
+			help: "the sample rate in `hertz`, for files that do not state it"},
+	}
+}
+
+func methodFlags() []flag {
+	return []flag{
+		{name: "method", field: "Method", of: "stability",
+			help: "exact (by a Krylov `method`), power (exact, by the power method) " +
+				"or particles (an estimate; the default for long filters)"},
+		{name: "ia", field: "IA", of: analyses,
+			help: "assume that the weights are independent of the input, as textbooks do"},
+		{name: "order", field: "Order", of: analyses, set: (*job).setOrder, show: showOrder,
+			help: "keep their dependence up to degree `p`, for filters too long to be exact; " +
+				"0 is --ia, and auto raises p until the result settles"},
+		{name: "tolerance", field: "Tolerance", of: predictions + " stability",
+			help: "the relative `accuracy` that --order auto or particles aim for (default 0.01)"},
+		{name: "digits", field: "Digits", of: predictions + " stability", least: 1, most: eea.MostDigits,
+			help: "give `n` significant digits, up to 1000, each confirmed at a higher precision"},
+		{name: "max-memory", field: "MaxMemory", of: modelled,
+			help: "refuse work that needs more than this `size`, such as 8GiB (default 3/4 of the machine's)"},
+	}
+}
+
+func outputFlags() []flag {
+	return []flag{
+		{name: "error", field: "Error", of: "filter",
+			help: "write the error to a .wav or .csv `file`; -o does so too, given a .wav"},
+		{name: "filtered", field: "Filtered", of: "filter",
+			help: "write the filter's output to a .wav or .csv `file`"},
+		{name: "weights", field: "Weights", of: "filter",
+			help: "write the final weights to a .wav or .csv `file`"},
+		{name: "format", field: "Format", of: questions, set: (*job).setFormat,
+			help: "the `format`: text (default)"},
+		// The file goes with the format, and a suggestion keeps both or neither.
+		{name: "output", field: "Format", of: questions, set: (*job).setOutput,
+			help: "write to a `file`, in the format of its extension"},
+		{name: "plot", field: "Plot", of: predictions + " stability simulate fit filter", set: (*job).setPlot,
+			help: "also draw the result into an .svg, .png or .pdf `file`"},
+	}
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"eea/eea"
+	"eea/eea/report"
+)
+
+// style has the library's messages name flags, and its suggestions read as command lines.
+func (j *job) style() report.Style {
+	return report.Style{
+		Terminal: j.output.terminal,
+		Spell:    spell,
+		Command:  func(try report.Suggestion) string { return j.commandLine(try.(eea.Suggestion).Request) },
+	}
+}
+
+// mention matches `Leak`, `Guard: on` and `Question: simulate, Divergence`.
+var mention = regexp.MustCompile("`[A-Z]\\w*([:,] [^`]+)?`")
+
+// spell writes each mention of fields as flags. It leaves any other text as it is.
+func spell(text string) string {
+	return mention.ReplaceAllStringFunc(text, func(quoted string) string {
+		var words []string
+		for setting := range strings.SplitSeq(strings.Trim(quoted, "`"), ", ") {
+			field, value, _ := strings.Cut(setting, ": ")
+			name, known := flagFor(field)
+			if !known {
+				return quoted
+			}
+			words = append(words, strings.TrimSpace(name+" "+value))
+		}
+		return strings.Join(words, " ")
+	})
+}
+
+func flagFor(field string) (name string, known bool) {
+	if field == "Question" {
+		return "eea", true
+	}
+	for _, f := range flags() {
+		if f.fieldName() == field {
+			return "--" + f.name, true
+		}
+	}
+	return "", false
+}
+
+// commandLine writes a request that differs a little from the job's. What is the same in both
+// stays as it was typed.
+func (j *job) commandLine(next eea.Request) string {
+	rows, kept := flagsOf(string(next.Question)), map[string]bool{"": next.Recordings != nil}
+	var added []string
+	for _, f := range rows {
+		value := f.shown(&next)
+		isSame := value == f.shown(&j.request)
+		switch {
+		case isSame && (f.isOfModel() || value != "" && j.has(f.name)):
+			kept[f.name] = true
+		case value == "" || f.field == "Format":
+		case f.takesValue():
+			added = append(added, "--"+f.name, value)
+		default:
+			added = append(added, "--"+f.name)
+		}
+	}
+	words := []string{"eea", string(next.Question)}
+	for _, w := range j.typed {
+		if kept[w.flag] {
+			words = append(words, w.parts...)
+		}
+	}
+	words = slices.Concat(words, added)
+	for i, word := range words {
+		words[i] = quoted(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// quoted protects a word from a shell. PowerShell needs that for an @ too.
+func quoted(word string) string {
+	if word == "" || strings.ContainsAny(word, " \t\n\"'\\$`[]()<>;&|*?#~!{}@") {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return word
+}
+
+// adviseSaving says how a fitted model reaches the other commands.
+func (j *job) adviseSaving(answer *report.Answer) {
+	again := j.request
+	again.Plot = false
+	next := "eea stability --model m.json"
+	if again.Model.N == 0 {
+		next += " --N 16"
+	}
+	const format = "To find a step size, save the model:\n  %s -o m.json\n  %s"
+	answer.Notes = append(answer.Notes, report.Note{Code: "save_model", Text: fmt.Sprintf(format, j.commandLine(again), next)})
+}

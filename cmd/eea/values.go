@@ -1,0 +1,187 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"reflect"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"eea/eea"
+	"eea/eea/model"
+	"eea/eea/recording"
+	"eea/eea/report"
+)
+
+// set gives a flag's field the value that some text stands for.
+func (j *job) set(f flag, text string) (err error) {
+	if f.set != nil {
+		return f.set(j, text)
+	}
+	value := f.in(&j.request)
+	switch field := value.Addr().Interface().(type) {
+	case *bool:
+		*field = text == "true"
+	case *int:
+		*field, err = parseCount(text, f.least, f.most)
+	case **uint64:
+		var n int
+		n, err = parseCount(text, f.least, f.most)
+		*field = new(uint64(n))
+	case *int64:
+		*field, err = parseBytes(text)
+	case *float64:
+		var n model.Number
+		n, err = parsePositive(text)
+		*field = n.Float()
+	case *model.Number:
+		*field, err = model.Parse(text)
+	case **model.Number:
+		*field = new(model.Number)
+		**field, err = model.Parse(text)
+	case *[]model.Number:
+		*field, err = j.list(f.name, text)
+	case **model.Tone:
+		*field, err = j.tone(text)
+	case **eea.Steps:
+		err = j.read(text, func(r io.Reader) (err error) {
+			*field, err = eea.ReadSteps(r)
+			return err
+		})
+	case **recording.Signal:
+		*field = new(recording.Signal)
+		**field, err = j.recording(text)
+	case **eea.SignalFile:
+		*field = &eea.SignalFile{Name: text}
+		(*field).Writer, err = j.files.create(f.name, text)
+	default:
+		value.SetString(strings.ToLower(text)) // a word, which the library checks
+	}
+	return err
+}
+
+// shown writes a flag's field as its value, or returns nothing if that is not set.
+func (f flag) shown(r *eea.Request) string {
+	if f.show != nil {
+		return f.show(r)
+	}
+	value := f.in(r)
+	if value.IsZero() {
+		return ""
+	}
+	switch field := value.Interface().(type) {
+	case []model.Number:
+		texts := make([]string, len(field))
+		for i, n := range field {
+			texts[i] = n.String()
+		}
+		return strings.Join(texts, ",")
+	case *recording.Signal:
+		return field.Name()
+	case *eea.Steps, *eea.SignalFile, model.Model:
+		return "FILE" // a suggestion only keeps these, or drops them
+	}
+	return fmt.Sprint(reflect.Indirect(value))
+}
+
+// parseCount reads a whole number from least to most, which may be written as 1e6.
+func parseCount(text string, least, most int) (int, error) {
+	number, err := model.Parse(text)
+	if err != nil {
+		return 0, err
+	}
+	n := number.Rat()
+	if !n.IsInt() || n.Cmp(big.NewRat(int64(least), 1)) < 0 || n.Cmp(big.NewRat(int64(most), 1)) > 0 {
+		return 0, fmt.Errorf("must be a whole number from %d to %d, not %g", least, most, number.Float())
+	}
+	return int(n.Num().Int64()), nil
+}
+
+// parsePositive refuses 0, which in a request would stand for the default.
+func parsePositive(text string) (model.Number, error) {
+	n, err := model.Parse(text)
+	if err == nil && n.Float() <= 0 {
+		err = fmt.Errorf("must be positive, not %g", n.Float())
+	}
+	return n, err
+}
+
+// parseBytes reads a size such as 2GiB, 500MB or 1e9.
+func parseBytes(text string) (int64, error) {
+	const least, most = 1 << 20, 1 << 62
+	if strings.Contains(text, ",") {
+		return 0, fmt.Errorf("the comma in %s may mark decimals or thousands; write 1.5GB or 1500MB", model.Quote(text))
+	}
+	n, err := humanize.ParseBytes(text)
+	if plain, notPlain := model.Parse(text); notPlain == nil {
+		n, err = uint64(max(0, min(plain.Float(), most))), nil
+	}
+	if err != nil || n < least || n > most {
+		return 0, fmt.Errorf("%s is not a size of at least 1MiB, such as 500MiB or 8GiB", model.Quote(text))
+	}
+	return int64(n), nil
+}
+
+func (j *job) tone(text string) (*model.Tone, error) {
+	numbers, err := j.list("tone", text)
+	if err != nil {
+		return nil, err
+	}
+	if len(numbers) != 2 {
+		return nil, errors.New("takes a frequency in cycles per sample and an amplitude, as in 0.05,1")
+	}
+	return &model.Tone{Frequency: numbers[0], Amplitude: numbers[1]}, nil
+}
+
+func (j *job) setModel(path string) error {
+	m, origin := &j.request.Model, new(report.Origin)
+	err := j.read(path, func(r io.Reader) (err error) {
+		*m, *origin, err = report.ReadModel(r)
+		return err
+	})
+	j.request.Stored = origin
+	if j.has("plant") || j.has("desired") || j.has("primary") { // each overrides all three
+		m.Plant, m.Desired, m.Primary = nil, nil, nil
+	}
+	return err
+}
+
+func (j *job) setXi(text string) (err error) {
+	switch rule := eea.XiRule(strings.ToLower(text)); rule {
+	case eea.PublishedXi, eea.BestXi:
+		j.request.XiRule = rule
+	default:
+		j.request.Model.Algorithm.Xi, err = model.Parse(text)
+	}
+	return err
+}
+
+func (j *job) setMaxStep(text string) (err error) {
+	j.request.MaxStep, err = parsePositive(text)
+	return err
+}
+
+func (j *job) setOrder(text string) (err error) {
+	const mostOrder = 1000 // beyond the degree of any model that can be closed
+	r := &j.request
+	if text == "auto" {
+		r.AutoOrder = true
+		return nil
+	}
+	r.Order, err = parseCount(text, 0, mostOrder)
+	r.IA = r.IA || r.Order == 0
+	return err
+}
+
+func showOrder(r *eea.Request) string {
+	switch {
+	case r.AutoOrder:
+		return "auto"
+	case r.Order == 0:
+		return ""
+	}
+	return fmt.Sprint(r.Order)
+}

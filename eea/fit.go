@@ -1,0 +1,92 @@
+package eea
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"eea/eea/fit"
+	"eea/eea/internal/figure"
+	"eea/eea/model"
+	"eea/eea/recording"
+	"eea/eea/report"
+)
+
+func (q *inquiry) planFit(context.Context) (work, error) {
+	in, err := q.recordings()
+	if err == nil {
+		err = q.onlyWith(len(in.signals) == 2, "a second recording, of the desired signal", "L", "PlantTaps")
+	}
+	return func(ctx context.Context) (*report.Answer, error) { return q.fit(ctx, in) }, err
+}
+
+func (q *inquiry) fit(ctx context.Context, in recordings) (*report.Answer, error) {
+	q.report("fitting", -1)
+	var lengths []int64
+	stream := func(visit func([][]float64) error) error {
+		found, err := recording.Stream(ctx, in.signals, visit)
+		if err == nil {
+			lengths = found
+		}
+		return err
+	}
+	fitted, err := fit.Fit(ctx, stream, fit.Settings{M: q.M, L: q.L, PlantTaps: q.PlantTaps, Rate: in.rate})
+	if errors.Is(err, fit.ErrUnusable) {
+		return nil, model.Invalid("", "%v %v", in.signals[0], err)
+	} else if err != nil {
+		return nil, err
+	}
+	fitted.Model.N = q.Model.N
+	basis := report.Basis{Method: "fit", Standing: report.Estimate, Detail: " from the recording"}
+	answer := &report.Answer{Title: "Fitted model", Model: &fitted.Model, Basis: basis}
+	answer.Figure = figure.Fit(fitted, in.rate)
+	in.describe(answer, lengths)
+	addFittedTaps(answer, "b", "M", fitted.Model.B, q.M)
+	addProcess(answer, "input", fitted.Input, fitted.Model.InputVar)
+	if len(in.signals) == 2 {
+		q.addFittedPlant(answer, fitted)
+	}
+	answer.Add("fits_well", "", report.Bool(len(fitted.Doubts) == 0), "")
+	for _, doubt := range fitted.Doubts {
+		answer.Note("poor_fit", "%s", doubt)
+	}
+	if len(in.signals) == 1 {
+		answer.Note("default_plant", "Without a desired signal the plant and the noise are defaults. "+
+			"That does not matter to stability; for steady and curve, give `Plant` and `SNR`.")
+	}
+	if in.hasUnusedChannel() {
+		answer.Note("first_channel", "Only the first channel was fitted. If the second is the desired signal, "+
+			"name both, as in %s:1 %[1]s:2.", in.signals[0].Path)
+	}
+	return answer, nil
+}
+
+func (q *inquiry) addFittedPlant(answer *report.Answer, fitted *fit.Result) {
+	m := fitted.Model
+	addFittedTaps(answer, "plant", "plant taps", m.Plant, q.PlantTaps)
+	answer.Add("explained", "explained", report.Float(fitted.Explained, measuredDigits), "of the desired signal's power")
+	if fitted.Noise == nil {
+		answer.Add("noise_var", "noise variance", report.Int(0), "the plant leaves nothing")
+		return
+	}
+	addFittedTaps(answer, "a", "L", m.A, q.L)
+	addProcess(answer, "noise", fitted.Noise, m.NoiseVar)
+}
+
+// measuredDigits are those of a fitted model's numbers.
+const measuredDigits = 6
+
+// addFittedTaps takes the length that was asked for, or 0.
+func addFittedTaps(answer *report.Answer, key, length string, taps []model.Number, asked int) {
+	answer.Add(key, "", report.Floats(model.Floats(taps), report.AllDigits), "")
+	answer.Add("", length, report.Int(len(taps)), when(asked == 0, "by the Bayesian information criterion"))
+	answer.Add("", key, report.Text(listed(taps)), "")
+}
+
+func addProcess(answer *report.Answer, name string, p *fit.Process, variance model.Number) {
+	answer.Add(name, name+" law", report.Text(string(p.Law)), fmt.Sprintf("estimated kurtosis %.3g", p.Kurtosis))
+	answer.Add(name+"_var", name+" variance", whole(variance.Float()), "")
+	answer.Add(name+"_power", name+" power", report.Float(p.Power, measuredDigits), "as measured")
+	const misfit = "dB rms between the fitted and the measured spectrum"
+	answer.Add(name+"_misfit_db", name+" misfit", hundredths(p.Misfit), misfit)
+}

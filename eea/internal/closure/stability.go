@@ -1,0 +1,116 @@
+package closure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"eea/eea/internal/method"
+	"eea/eea/model"
+	"eea/moments"
+	"eea/solver"
+)
+
+// Stability returns the bound on the step size. It depends on neither the noise nor the plant.
+func (m *Method) Stability(ctx context.Context, need method.Need) (method.Stability, error) {
+	block, err := m.block(ctx, need.Moment)
+	if err != nil {
+		return method.Stability{}, err
+	}
+	var space solver.Workspace
+	s, err := m.Bound(ctx, &space, block, need.Moment)
+	if err != nil {
+		return method.Stability{}, err
+	}
+	logRadius := func(beta float64) (float64, error) {
+		return space.LogRadius(ctx, block, beta, m.eigenMethod())
+	}
+	return m.WithDecays(s, need, func(beta float64) (method.Decay, error) {
+		return decayAt(beta, s.BetaMax, logRadius)
+	})
+}
+
+func (m *Method) eigenMethod() solver.Method {
+	if m.Power {
+		return solver.Power
+	}
+	return solver.Krylov
+}
+
+// smallStep is the share of the bound below which log rho is c beta + d beta^2, to 6 digits.
+const smallStep = 1e-4
+
+// decayAt finds log rho, given a function that is good to 1e-14. Where rho is too near 1 for
+// that, it takes c beta + d beta^2 through two larger step sizes.
+func decayAt(beta, betaMax float64, logRadius func(float64) (float64, error)) (method.Decay, error) {
+	const resolved = 1e-8 // a rate that keeps 6 digits
+	decay := func(logRho, measured float64) method.Decay {
+		digits := max(1, min(method.DecayDigits, method.DigitsLeft(math.Abs(measured), 1)))
+		return method.Decay{Beta: beta, LogRho: logRho, Digits: digits}
+	}
+	at := max(beta, resolved*betaMax)
+	rate, err := logRadius(at)
+	if err != nil || at == beta && (math.Abs(rate) >= resolved || beta > smallStep*betaMax) {
+		return decay(rate, rate), err
+	}
+	at = min(at*max(1, 2*resolved/math.Abs(rate)), smallStep*betaMax)
+	once, err := logRadius(at)
+	if err != nil {
+		return method.Decay{}, err
+	}
+	twice, err := logRadius(2 * at)
+	share := beta / at
+	return decay(share*(once+(share-1)*(twice/2-once)), once), err
+}
+
+// block returns the operator on the moments of one degree, without what drives them.
+func (m *Method) block(ctx context.Context, moment int) (*moments.Block, error) {
+	operator, _, err := m.operator(ctx, scope{undriven: true, degree: moment}, solver.Vectors)
+	if err != nil {
+		return nil, err
+	}
+	return operator.Block(ctx, moment)
+}
+
+// Bound finds the bound of a block of the moments of one degree.
+func (m *Method) Bound(
+	ctx context.Context, space *solver.Workspace, block *moments.Block, moment int,
+) (s method.Stability, err error) {
+	s.States = block.Size()
+	search := solver.Search{Method: m.eigenMethod(), Positive: moment%2 == 0 && !m.IsTruncated()}
+	if m.Order != 0 {
+		if s.BetaMaxIA, err = m.Independent(ctx, moment); err != nil {
+			return s, err
+		}
+		// The search comes from above, and the true bound can equal IA's.
+		search.From, search.CoreBound = 1.05*s.BetaMaxIA, s.BetaMaxIA
+	}
+	m.Report("finding beta_max", -1)
+	s.BetaMax, err = space.Bound(ctx, block, search)
+	if m.Order == 0 && err == nil {
+		s.BetaMaxIA, err = s.BetaMax, m.checkSmallSteps(ctx, s.BetaMax)
+	}
+	if errors.Is(err, solver.ErrNeverStable) && m.Model != nil {
+		err = fmt.Errorf("%w: the estimate of the path is so far from it in phase that the weights "+
+			"move away from w*; correct `PathEstimate`, or add `Leak`", err)
+	}
+	return s, err
+}
+
+// checkSmallSteps makes sure that a bound found from above is not the top of a window. As
+// beta falls to 0, moments of every degree and order follow the mean under IA.
+func (m *Method) checkSmallSteps(ctx context.Context, bound float64) error {
+	if m.Model != nil && model.Equal(m.Model.PathTaps(), m.Model.EstimateTaps()) {
+		return nil // the mean descends a convex cost
+	}
+	mean, err := New(m.Subject, 0).block(ctx, 1)
+	if err != nil {
+		return err
+	}
+	stable, err := new(solver.Workspace).Stable(ctx, mean, smallStep*bound)
+	if err == nil && !stable {
+		return solver.ErrNeverStable
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+package closure
+
+import (
+	"context"
+	"math"
+
+	"eea/eea/internal/method"
+	"eea/moments"
+	"eea/solver/machine"
+)
+
+// Start returns the trajectory at k = 0.
+func (m *Method) Start(ctx context.Context) (method.Trajectory, error) { return m.start(ctx, scope{}) }
+
+// A trajectory follows the states of a closure.
+type trajectory struct {
+	outputs
+	operator         *moments.Operator
+	maker            moments.Outputs
+	nextMSD, nextMSE moments.Output // made when first wanted
+	y, spare, series []float64
+	core             []int     // the states with alpha = 0
+	lost             []float64 // what rounding has taken from each
+	overflowed       bool
+}
+
+func (m *Method) start(ctx context.Context, s scope) (*trajectory, error) {
+	operator, r, err := m.operator(ctx, s, curveVectors)
+	if err != nil {
+		return nil, err
+	}
+	t := &trajectory{operator: operator, maker: operator.Outputs(), core: operator.CoreStates()}
+	t.outputs, t.lost = m.outputs(r, t.maker), make([]float64, len(t.core))
+	t.y, t.spare = operator.Initial(), machine.Slice[float64](operator.Size())
+	return t, nil
+}
+
+func (t *trajectory) IsTruncated() bool { return t.truncated }
+
+func (t *trajectory) MSE(beta float64) float64 {
+	if t.overflowed {
+		return math.Inf(1)
+	}
+	return t.mseAt(t.y, beta)
+}
+
+func (t *trajectory) MSD() float64 {
+	if t.overflowed {
+		return math.Inf(1)
+	}
+	return t.msdAt(t.y)
+}
+
+func (t *trajectory) NextMSD() []float64 { return t.next(&t.nextMSD, t.msd) }
+
+func (t *trajectory) NextMSE() []float64 { return t.next(&t.nextMSE, t.mse) }
+
+func (t *trajectory) next(kept *moments.Output, now moments.Output) []float64 {
+	if *kept == nil {
+		*kept = t.maker.Next(now)
+	}
+	t.series = kept.InBeta(t.series, t.y)
+	return t.series
+}
+
+// Advance adds the increments of the slow states by Kahan's summation, so that millions
+// of tiny steps lose no digits.
+func (t *trajectory) Advance(beta float64) {
+	if t.overflowed {
+		return
+	}
+	t.operator.Split(t.spare, t.y, beta)
+	for i, state := range t.core {
+		increment := t.spare[state] - t.lost[i]
+		sum := t.y[state] + increment
+		t.spare[state], t.lost[i] = sum, (sum-t.y[state])-increment
+	}
+	t.y, t.spare = t.spare, t.y
+	t.overflowed = math.IsInf(t.msdAt(t.y), 1)
+}

@@ -1,0 +1,62 @@
+package figure
+
+import (
+	"eea/eea/chart"
+	"eea/eea/fit"
+	"eea/eea/model"
+	"eea/eea/recording"
+)
+
+// Fit draws the measured and the fitted spectra, and the plant. The rate may be 0.
+func Fit(fitted *fit.Result, rate int) Drawing {
+	x, top := chart.Axis{Label: "frequency (cycles per sample)"}, 0.5
+	if rate > 0 {
+		x.Label, top = "frequency (Hz)", float64(rate)/2
+	}
+	spectra := func(name string, p *fit.Process) chart.Panel {
+		f := evenly(len(p.Measured), top/float64(len(p.Measured)-1))
+		return chart.Panel{X: x, Y: decibels(name + " spectrum"), Series: []chart.Series{
+			{Name: "measured", X: f, Y: p.Measured}, {Name: "fitted", X: f, Y: p.Fitted},
+		}}
+	}
+	panels := []chart.Panel{spectra("input", fitted.Input)}
+	if plant := fitted.Model.Plant; plant != nil {
+		panels = append(panels, taps("plant", model.Floats(plant)))
+	}
+	if fitted.Noise != nil {
+		panels = append(panels, spectra("noise", fitted.Noise))
+	}
+	return fixed(panels...)
+}
+
+// Filtering draws the power of the desired signal and of the error, and the final weights.
+func Filtering(o *recording.Outcome, rate int) Drawing {
+	x := chart.Axis{Label: "sample"}
+	if rate > 0 {
+		x.Label = "time (s)"
+	}
+	var times, desired, left []float64
+	for _, s := range o.Stretches {
+		times = append(times, (float64(s.Start)+float64(s.Samples)/2)/float64(max(1, rate)))
+		desired, left = append(desired, s.Desired), append(left, s.Error)
+	}
+	levels := chart.Panel{X: x, Y: decibels("power"), Series: []chart.Series{
+		{Name: "desired", X: times, Y: desired}, {Name: "error", X: times, Y: left},
+	}}
+	return fixed(levels, taps("final weight", o.Weights))
+}
+
+// evenly returns 0, step, 2 step and so on.
+func evenly(n int, step float64) []float64 {
+	xs := make([]float64, n)
+	for i := range xs {
+		xs[i] = float64(i) * step
+	}
+	return xs
+}
+
+func taps(label string, values []float64) chart.Panel {
+	const mostPoints = 32 // beyond which markers crowd
+	series := chart.Series{X: evenly(len(values), 1), Y: values, Points: len(values) <= mostPoints}
+	return chart.Panel{X: chart.Axis{Label: "tap"}, Y: chart.Axis{Label: label}, Series: []chart.Series{series}}
+}

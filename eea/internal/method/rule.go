@@ -1,0 +1,97 @@
+package method
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"eea/eea/model"
+	"eea/solver"
+)
+
+// An Objective is what a sequence of step sizes minimises.
+type Objective string
+
+// The objectives.
+const (
+	NextMSD  Objective = "next"
+	NextMSE  Objective = "next-mse"
+	FinalMSD Objective = "final"
+)
+
+// A Rule gives the step size of update k.
+type Rule func(k int, t Trajectory) (float64, error)
+
+// Constant returns the rule of one step size.
+func Constant(beta float64) Rule {
+	return func(int, Trajectory) (float64, error) { return beta, nil }
+}
+
+// Replay returns the rule of a given sequence.
+func Replay(steps []float64) Rule {
+	return func(k int, _ Trajectory) (float64, error) {
+		if k >= len(steps) {
+			return 0, model.Invalid("Steps", "has only %d step sizes, fewer than the iterations", len(steps))
+		}
+		return steps[k], nil
+	}
+}
+
+// Truncated is a Trajectory that may not be the moments of any filter.
+type Truncated interface{ IsTruncated() bool }
+
+// Greedy returns the rule that minimises NextMSD or NextMSE at each step, with no step
+// above maxStep if that is positive.
+func (s Subject) Greedy(objective Objective, maxStep float64) (Rule, error) {
+	if err := s.CheckObjective(objective, maxStep); err != nil {
+		return nil, err
+	}
+	if s.Model != nil && s.Model.Leak.Float() > 100*updatePower(*s.Model) {
+		return nil, model.Invalid("Leak", "is over 100 times the input's power, so the filter learns "+
+			"almost nothing and its best steps are lost in rounding: lower it, or add `Digits: 10`")
+	}
+	next := Trajectory.NextMSD
+	if objective == NextMSE {
+		next = Trajectory.NextMSE
+	}
+	if maxStep == 0 {
+		maxStep = math.Inf(1)
+	}
+	return func(k int, t Trajectory) (float64, error) {
+		series := next(t)
+		beta := solver.Minimiser(series, maxStep)
+		if cut, ok := t.(Truncated); ok && cut.IsTruncated() && math.IsInf(beta, 1) {
+			return 0, fmt.Errorf("at k = %d, %w", k+1, ErrOrderTooLow)
+		}
+		if len(series) > 3 || math.IsInf(beta, 1) {
+			return 0, ErrNotQuadratic
+		}
+		return beta, nil
+	}, nil
+}
+
+// ErrNotQuadratic says that a recursion has no one-step rule.
+var ErrNotQuadratic = errors.New(
+	"the next moments are not a convex quadratic in the step size, so it has no best value")
+
+// CheckObjective returns an error unless each step can minimise an objective.
+func (s Subject) CheckObjective(objective Objective, maxStep float64) error {
+	switch {
+	case !(maxStep >= 0):
+		return model.Invalid("MaxStep", "must be positive")
+	case objective != NextMSD && objective != NextMSE:
+		return model.Invalid("Objective", "%s is not next, next-mse or final", model.Quote(objective))
+	case objective == NextMSE && s.Model != nil && s.Model.PathTaps()[0].IsZero():
+		return model.Invalid("Objective", "next-mse cannot go with a path that starts with 0, "+
+			"since beta(k) then cannot move the next error: use next")
+	}
+	return nil
+}
+
+// updatePower is about the power that moves a weight, against which a leak is measured.
+func updatePower(m model.Model) float64 {
+	if m.Algorithm.IsNormalised() {
+		return 1
+	}
+	return m.InputPower() * m.PathGain()
+}

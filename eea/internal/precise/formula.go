@@ -1,0 +1,92 @@
+package precise
+
+import (
+	"context"
+	"math/big"
+
+	"eea/eea/internal/closure"
+	"eea/eea/internal/exact/formula"
+	"eea/eea/internal/method"
+	"eea/eea/model"
+	"eea/moments"
+)
+
+// MostTerms is the limit on the length of a series.
+const MostTerms = 200
+
+// mostFormulaStates keeps a formula or a proof to a few minutes.
+const mostFormulaStates = 2000
+
+// FormulaJob is that of Formulas.
+func FormulaJob() Job { return Job{"Symbolic", mostFormulaStates, 1} }
+
+// SeriesJob is that of Series. It holds the rows twice more, and a few coefficients of each
+// node on each core.
+func SeriesJob() Job { return Job{"Series", 2_000_000, 150} }
+
+// Formulas is the steady state as a function of the step size.
+type Formulas struct {
+	MSE, MSD formula.Ratio
+	// BetaMax is by the same method. The ratios hold for 0 < beta < BetaMax, and beyond
+	// that their values mean nothing.
+	BetaMax float64
+}
+
+// Formulas returns the steady MSE and MSD as reduced ratios of polynomials in beta.
+func (m Method) Formulas(ctx context.Context) (Formulas, error) {
+	s, err := m.meanSquares(ctx, FormulaJob())
+	if err != nil {
+		return Formulas{}, err
+	}
+	stability, err := m.Stability(ctx, method.Need{Kind: method.Bound, Moment: 2})
+	if err != nil {
+		return Formulas{}, err
+	}
+	ratios, err := formula.Ratios(ctx, s, s.Output(outputs(s)), m.Reporter("finding the formulas"))
+	if err != nil {
+		return Formulas{}, err
+	}
+	return Formulas{ratios[0], ratios[1], stability.BetaMax}, nil
+}
+
+// A Series is the steady state at small step sizes: element i of MSE and MSD is the
+// coefficient of beta^(First+i).
+type Series struct {
+	First    int // -1 under drift, and otherwise 0
+	MSE, MSD []*big.Rat
+}
+
+// ForSeries returns the method of the lowest order that has the same first n terms. In LMS, two
+// more degrees in the samples cost a power of beta to reach, and another to return from. So
+// order p, if even, leaves the first p+1 terms as they are.
+func (m Method) ForSeries(n int) Method {
+	enough := moments.Order(n / 2 * 2)
+	if m.Model != nil && (m.Order == moments.Unlimited || m.Order > enough) {
+		return Method{closure.New(m.Subject, enough)}
+	}
+	return m
+}
+
+// Series returns the first n terms of the steady MSE and MSD in powers of beta.
+func (m Method) Series(ctx context.Context, n int) (Series, error) {
+	if n < 1 || n > MostTerms {
+		return Series{}, model.Invalid("Series", "must be from 1 to %d terms, not %d", MostTerms, n)
+	}
+	s, err := m.ForSeries(n).meanSquares(ctx, SeriesJob())
+	if err != nil {
+		return Series{}, err
+	}
+	lists, err := formula.Series(ctx, s, s.Output(outputs(s)), n+1, func() { m.Report("finding the series", -1) })
+	if err != nil {
+		return Series{}, err
+	}
+	// Small step sizes must be stable, and for them IA has the same slow modes.
+	if _, err := m.Independent(ctx, 2); err != nil {
+		return Series{}, err
+	}
+	mse, msd := lists[0], lists[1] // from the term in 1/beta
+	if mse[0].Sign() != 0 || msd[0].Sign() != 0 {
+		return Series{-1, mse[:n], msd[:n]}, nil
+	}
+	return Series{0, mse[1:], msd[1:]}, nil
+}

@@ -1,0 +1,297 @@
+package theory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"eea/eea/internal/dense"
+	"eea/eea/model"
+)
+
+// Modes is the part of the theory that depends on neither the noise nor the plant. It is
+// safe for concurrent use.
+type Modes struct {
+	rate                 square // A
+	update, heard, cross square // B: of the update's regressor, of the error's, and between them
+	bursts               []burst
+	coupled              bool      // whether K must be held whole
+	path                 *pathRate // nil if A is diagonal
+
+	// split, if positive, is the number of modes that are even in time, which come first. What K
+	// holds between them and the odd ones is then of no effect, and is left at zero.
+	split int
+
+	setting
+	turn square // U'
+}
+
+// A burst is the fourth cumulant of a source.
+type burst struct {
+	cumulant float64
+	sensor   bool
+	rows     *mat.Dense // a_j; nil if a_j is the j-th axis times scale
+	scale    float64
+}
+
+// NewModes returns the modes of a valid model whose regulariser is fixed. It takes no more
+// than maxMemory bytes, if that is positive.
+func NewModes(ctx context.Context, m model.Model, maxMemory int64) (*Modes, error) {
+	return newModes(ctx, m, needs{maxMemory: maxMemory})
+}
+
+type needs struct {
+	maxMemory int64
+	weights   bool // U, and enough of K to give the MSD
+	sameWay   bool // take the path to be its estimate, and ignore its delay
+}
+
+// A structure says how much of the theory's matrices a model needs.
+type structure struct {
+	r        []float64 // the regressor's correlation
+	hasPath  bool
+	plain    bool // D and Q are multiples of the identity
+	aligned  bool // the taps themselves are the modes
+	commutes bool // A with B
+}
+
+// outline returns modes that are yet to be found, or says that they are out of reach.
+func outline(m model.Model, need needs) (*Modes, structure, error) {
+	s := &Modes{}
+	if !m.HasPath() {
+		sources := []burst{
+			{cumulant: cumulant(m.Input, m.InputVar)},
+			{cumulant: cumulant(m.Noise, m.SensorVar), sensor: true},
+		}
+		s.bursts = slices.DeleteFunc(sources, func(b burst) bool { return b.cumulant == 0 })
+	}
+	t := structure{r: m.RegressorCorrelation(), hasPath: m.HasPath() && !need.sameWay}
+	t.plain = m.HasEqualBins(t.r)
+	t.commutes = t.plain || m.Algorithm.Xi.IsZero()
+	burstsAligned := len(s.bursts) == 0 || isZero(model.Floats(m.B[1:])) && len(m.AR) == 0
+	t.aligned = t.plain && isWhite(t.r) && !t.hasPath && burstsAligned
+	s.coupled = t.hasPath || !t.commutes || len(s.bursts) > 0 && !t.aligned || need.weights && !t.plain
+	return s, t, cmp.Or(checkUpdates(m), s.checkSize(m.N, t.aligned, t.hasPath, need.maxMemory))
+}
+
+func newModes(ctx context.Context, m model.Model, need needs) (*Modes, error) {
+	s, t, err := outline(m, need)
+	if err != nil {
+		return nil, err
+	}
+	build := func() error {
+		// Where C is of no effect, the DCT still serves to part the even modes from the odd.
+		byParity := t.plain || m.Algorithm.HasDCT()
+		s.setting, s.turn = newSetting(m, t.r, byParity && !t.aligned), scalar(m.N, 1)
+		pulls := s.pulls()
+		floats.AddConst(m.Leak.Float(), pulls)
+		switch {
+		case t.hasPath:
+			return s.throughPath(m, pulls)
+		case t.aligned:
+			s.update = scalar(m.N, s.gains[0]*t.r[0])
+			s.rate = scalar(m.N, s.gains[0]*t.r[0]+pulls[0])
+		default:
+			b := s.analyser().about(toeplitz(even(t.r)))
+			if err := s.diagonalise(b, pulls, t.commutes, byParity, s.coupled || need.weights); err != nil {
+				return err
+			}
+		}
+		s.heard, s.cross = s.update, s.update
+		return s.placeBursts(m, t.aligned, need.maxMemory)
+	}
+	if err := abandonable(ctx, m.N > 128 && !t.aligned, build); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// abandonable runs work that cannot be interrupted. If that is long, it returns as soon as
+// the context ends, and leaves the work to finish unseen.
+func abandonable(ctx context.Context, long bool, work func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if !long {
+		return work()
+	}
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *Modes) checkSize(n int, aligned, hasPath bool, maxMemory int64) error {
+	switch {
+	case aligned:
+		return nil
+	case hasPath:
+		return cmp.Or(checkLength(n, MostWithPath, "under a path"), checkMemory(n, 100*n*n, maxMemory))
+	case s.coupled:
+		return cmp.Or(checkLength(n, MostCoupled, "with a transform, or coloured input that is not Gaussian"), checkMemory(n, (2*mostVectors+20)*n*n, maxMemory))
+	}
+	return cmp.Or(checkLength(n, MostModes, "with coloured input"), checkMemory(n, 12*n*n, maxMemory))
+}
+
+func checkMemory(n, numbers int, maxMemory int64) error {
+	if maxMemory > 0 && 8*int64(numbers) > maxMemory {
+		return fmt.Errorf("%d taps are %w in %d MiB, since they need %d: raise `MaxMemory`, or use fewer", n, ErrTooLong, maxMemory>>20, numbers>>17+1)
+	}
+	return nil
+}
+
+// analyser returns D^(1/2) C.
+func (s *Modes) analyser() square { return diagonal(each(s.gains, math.Sqrt)).mul(s.bins) }
+
+// diagonalise sets A, B and U, given what B and A - B are before they are turned by U.
+func (s *Modes) diagonalise(b square, pulls []float64, commutes, byParity, wantTurn bool) error {
+	n, classes := b.n, 1
+	if byParity && n > 1 {
+		classes = 2
+		b.fill(func(i, j int) float64 { return b.data[i*n+j] * float64(1-(i+j)%2) })
+		if len(s.bursts) == 0 {
+			s.split = (n + 1) / 2
+		}
+	}
+	values := make([]float64, n)
+	if wantTurn {
+		s.turn = square{n, make([]float64, n*n)}
+	}
+	var group errgroup.Group
+	for class := range classes {
+		index := func(i int) int { return i*classes + class }
+		group.Go(func() error {
+			own, vectors, err := dense.Eigen((n-class+classes-1)/classes, func(i, j int) float64 {
+				if i == j && !commutes {
+					return b.on(index(i)) + pulls[index(i)]
+				}
+				return b.data[index(i)*n+index(j)]
+			}, wantTurn)
+			for i, value := range own {
+				mode := class*((n+1)/2) + i
+				values[mode] = value
+				for j := 0; wantTurn && j < len(own); j++ {
+					s.turn.data[mode*n+index(j)] = vectors.At(j, i)
+				}
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	least := 1e-16 * floats.Max(values)
+	values = each(values, func(x float64) float64 { return max(x, least) })
+	if commutes {
+		s.update, s.rate = diagonal(values), diagonal(sum(values, 1, pulls))
+	} else {
+		s.update, s.rate = s.turn.about(b), diagonal(values)
+	}
+	return nil
+}
+
+// inputMemory returns the taps on u of x, which a law other than the Gaussian needs. The limits
+// on their number keep the rows of its bursts within 128 MiB.
+func inputMemory(m model.Model) ([]float64, error) {
+	most := min(1<<18, 1<<24/m.N)
+	h := impulse(m, most)
+	if h == nil || len(h) > most {
+		const format = "the input's memory is %w, which reaches %d samples at this N unless the input is Gaussian"
+		return nil, fmt.Errorf(format, ErrTooLong, most)
+	}
+	return h, nil
+}
+
+func (s *Modes) placeBursts(m model.Model, aligned bool, maxMemory int64) error {
+	for i := range s.bursts {
+		b, h := &s.bursts[i], []float64{1}
+		if !b.sensor {
+			var err error
+			if h, err = inputMemory(m); err != nil {
+				return err
+			}
+		}
+		if aligned {
+			b.scale = h[0] * math.Sqrt(s.gains[0])
+			continue
+		}
+		if err := checkMemory(m.N, 5*(m.N+len(h))*m.N, maxMemory); err != nil {
+			return err
+		}
+		inTaps := mat.NewDense(m.N, m.N+len(h)-1, nil)
+		for tap := range m.N {
+			copy(inTaps.RawRowView(tap)[tap:], h)
+		}
+		b.rows = dense.Product(inTaps.T(), s.turn.mul(s.analyser()).dense().T())
+	}
+	return nil
+}
+
+// covariance returns a K of zero.
+func (s *Modes) covariance() square {
+	if s.coupled {
+		return square{s.rate.n, make([]float64, s.rate.n*s.rate.n)}
+	}
+	return s.rate.zero()
+}
+
+// An offset is a mean of z, and for each burst the g_j that go with it.
+type offset struct {
+	mean  []float64
+	rests [][]float64
+}
+
+// setFourth sets dst to F(k). With an offset it adds the part of f that the bursts give.
+func (s *Modes) setFourth(dst, k square, at *offset) {
+	clear(dst.data)
+	dst.addAbout(s.rate, k)
+	dst.addAbout(s.cross, k)
+	dst.add(s.heard.inner(k), s.update)
+	for i, b := range s.bursts {
+		if at == nil {
+			b.add(dst, k, nil, nil)
+		} else {
+			b.add(dst, k, at.mean, at.rests[i])
+		}
+	}
+}
+
+// add adds the sum of c_j (a_j'k a_j + (a_j'mean + rest_j)^2) a_j a_j'. The last two may be nil.
+func (b burst) add(dst, k square, mean, rest []float64) {
+	if b.rows == nil {
+		for j := range dst.n {
+			size := b.scale * b.scale * k.on(j)
+			if mean != nil {
+				size += (b.scale*mean[j] + rest[j]) * (b.scale*mean[j] + rest[j])
+			}
+			dst.data[dst.place(j)] += b.cumulant * b.scale * b.scale * size
+		}
+		return
+	}
+	triangle := k.zero() // has the same quadratic form, at half the cost
+	for i := range k.n {
+		floats.ScaleTo(triangle.data[i*k.n:][:i], 2, k.data[i*k.n:][:i])
+		triangle.data[k.place(i)] = k.on(i)
+	}
+	scaled := dense.Product(b.rows, triangle.dense())
+	for j := range b.rows.RawMatrix().Rows {
+		a, to := b.rows.RawRowView(j), scaled.RawRowView(j)
+		size := floats.Dot(a, to)
+		if mean != nil {
+			shift := floats.Dot(a, mean) + rest[j]
+			size += shift * shift
+		}
+		floats.ScaleTo(to, b.cumulant*size, a)
+	}
+	dense.AddSymmetric(dst.dense(), scaled.T(), b.rows)
+}

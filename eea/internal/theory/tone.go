@@ -1,0 +1,274 @@
+package theory
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/big"
+	"math/cmplx"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"eea/eea/model"
+	"eea/solver"
+)
+
+// A Tone is LMS with a tone for its input, with no assumption of independence.
+//
+// The regressor is cos(t) c + sin(t) s for two fixed, orthogonal vectors, where t advances by
+// the frequency. On their plane the update is a periodic linear map of the weights and of the
+// outputs still in the path. The mean square over the random phase grows as the worst phase does.
+type Tone struct {
+	axes     []float64 // the lengths of c and s; N = 1 has no s
+	estimate complex128
+	path     []float64 // oldest first
+	leak     float64
+	filtered bool // whether there is a path
+	outside  bool // whether the weights have a part off the plane, which only a leak moves
+
+	turns   []complex128 // exp(i t) over a period
+	rounded bool
+}
+
+const (
+	// A longer period is cut to this, a prime, so that the phase still covers the circle.
+	longestPeriod = 65537
+	mostTonePath  = 1024
+)
+
+// NewTone takes a valid model that has a Tone.
+func NewTone(m model.Model) (*Tone, error) {
+	a, path := m.Algorithm, model.Floats(m.PathTaps())
+	switch {
+	case !a.IsLMS() || !m.HasEqualBins([]float64{1}):
+		return nil, model.Invalid("tone", "has a bound only for LMS, with --leak and --path: for this filter, use simulate --divergence")
+	case !m.SensorVar.IsZero():
+		return nil, model.Invalid("sensor-var", "makes a tone random, so that it has no bound here: drop it, or use simulate --divergence")
+	case len(path) > mostTonePath:
+		return nil, model.Invalid("path", "has %d taps, and the limit for a tone's bound is %d: trim it, or use simulate --divergence", len(path), mostTonePath)
+	}
+	omega := 2 * math.Pi * m.Tone.Frequency.Float()
+	t := &Tone{axes: make([]float64, 2), path: reversed(path), filtered: m.HasPath(), outside: m.N > 2}
+	t.leak = m.Leak.Float() + newSetting(m, []float64{1}, false).penalty[0]
+	for i := range m.N {
+		sin, cos := math.Sincos(omega * (float64(i) - float64(m.N-1)/2))
+		t.axes[0], t.axes[1] = t.axes[0]+cos*cos, t.axes[1]+sin*sin
+	}
+	t.axes = each(t.axes[:min(m.N, 2)], func(x float64) float64 { return m.Tone.Amplitude.Float() * math.Sqrt(x) })
+	taps := model.Floats(m.EstimateTaps())
+	for d, tap := range taps {
+		t.estimate += cmplx.Rect(tap, -omega*float64(d))
+	}
+	if cmplx.Abs(t.estimate) < 1e-12*floats.Norm(taps, 1) {
+		return nil, model.Invalid("path-estimate", "passes nothing at the tone's frequency, so the filter would have nothing to learn from")
+	}
+
+	// The map repeats when t has advanced by a multiple of pi, but for the sign of the outputs.
+	halves := new(big.Rat).Add(m.Tone.Frequency.Rat(), m.Tone.Frequency.Rat())
+	if t.rounded = halves.Denom().Cmp(big.NewInt(longestPeriod)) > 0; t.rounded {
+		halves.SetFrac64(int64(min(max(1, math.Round(omega/math.Pi*longestPeriod)), longestPeriod-1)), longestPeriod)
+	}
+	step, period := halves.Num().Int64(), halves.Denom().Int64()
+	t.turns = make([]complex128, period*(1+step%2))
+	for k := range t.turns {
+		t.turns[k] = cmplx.Rect(1, math.Pi*float64(int64(k)*step%(2*period))/float64(period))
+	}
+	return t, nil
+}
+
+// Exact reports whether the tone's period was short enough to follow. Otherwise the results
+// are estimates, for a frequency within 1e-5 of it.
+func (t *Tone) Exact() bool { return !t.rounded }
+
+// Random returns the modes of a Gaussian input with the same covariance, under the
+// independence assumption, and without the path's delay.
+func (t *Tone) Random() *Modes {
+	gain := cmplx.Abs(t.estimate)
+	b := diagonal(each(t.axes, func(x float64) float64 { return max(gain*gain*x*x/2, 1e-100) }))
+	return &Modes{rate: diagonal(each(b.data, func(x float64) float64 { return x + t.leak })), update: b, heard: b, cross: b}
+}
+
+// run advances a state, which is the weights and then the past outputs, by some periods. It
+// leaves that a unit vector, and returns the logarithm of the length that it had.
+func (t *Tone) run(state []float64, beta, phase float64, periods int) (logLength float64) {
+	var w, axes [2]float64
+	copy(axes[:], t.axes)
+	delay, unit := len(t.path)-1, floats.Max(t.axes) // outputs are in this unit, to be like the weights in size
+	floats.Scale(1/unit, axes[:])
+	const stretch = 1024
+	outputs := make([]float64, delay+min(stretch, len(t.turns)))
+	copy(outputs, state[copy(w[:len(t.axes)], state):])
+	rescale := func(outputs []float64) {
+		if size := max(math.Abs(w[0]), math.Abs(w[1]), floats.Norm(outputs, math.Inf(1))); size > 0 {
+			floats.Scale(1/size, w[:])
+			floats.Scale(1/size, outputs)
+			logLength += math.Log(size)
+		}
+	}
+	start, keep := cmplx.Rect(1, phase), 1-beta*t.leak
+	gain := t.estimate * complex(beta*unit*unit, 0)
+	for range periods {
+		for turns := range slices.Chunk(t.turns, stretch) {
+			for k, turn := range turns {
+				x, line := start*turn, outputs[k:k+delay+1]
+				line[delay] = axes[0]*real(x)*w[0] + axes[1]*imag(x)*w[1]
+				e, u := floats.Dot(t.path, line), gain*x
+				w[0], w[1] = keep*w[0]-axes[0]*real(u)*e, keep*w[1]-axes[1]*imag(u)*e
+				if size := math.Abs(w[0]) + math.Abs(w[1]); size > 1e50 || size < 1e-50 {
+					rescale(line[1:])
+				}
+			}
+			copy(outputs, outputs[len(turns):][:delay])
+		}
+	}
+	copy(state[copy(state, w[:len(t.axes)]):], outputs)
+	length := norm(state)
+	if length > 0 {
+		floats.Scale(1/length, state)
+	}
+	return logLength + math.Log(length)
+}
+
+// growth returns the logarithm of the growth of the weights in one step, at one phase, by
+// Arnoldi's method on a map long enough that few of the path's modes survive it.
+func (t *Tone) growth(beta, phase float64) float64 {
+	size := len(t.axes) + len(t.path) - 1
+	periods, length := 1+8*(len(t.path)-1)/len(t.turns), min(size, 30)
+	v := make([]float64, size)
+	for i := range v {
+		v[i] = math.Sin(float64((i + 1) * (i + 1)))
+	}
+	floats.Scale(1/norm(v), v)
+	// The map's size may be far beyond floating point, so h is relative to that of its first image.
+	h, basis, unit := mat.NewDense(length+1, length, nil), [][]float64{v}, 0.0
+	for j := 0; ; j++ {
+		image := slices.Clone(basis[j])
+		logLength := t.run(image, beta, phase, periods)
+		if j == 0 {
+			if unit = logLength; !isFinite(unit) {
+				return unit
+			}
+		}
+		scale := math.Exp(min(logLength-unit, 300))
+		left := orthonormalise(image, basis, func(i int, multiple float64) { h.Set(i, j, h.At(i, j)+scale*multiple) })
+		if h.Set(j+1, j, scale*left); left < 1e-12 || j+1 == length {
+			break
+		}
+		basis = append(basis, image)
+	}
+	var eigen mat.Eigen
+	if !isFinite(mat.Sum(h)) || !eigen.Factorize(h.Slice(0, len(basis), 0, len(basis)), mat.EigenNone) {
+		return math.Inf(1)
+	}
+	var radius float64
+	for _, z := range eigen.Values(nil) {
+		radius = max(radius, cmplx.Abs(z))
+	}
+	return (unit + math.Log(radius)) / float64(periods*len(t.turns))
+}
+
+// work is about the number of multiplications in one growth.
+func (t *Tone) work() float64 {
+	return float64(min(len(t.path)+1, 8) * (len(t.turns) + 8*len(t.path) + 100) * (len(t.path) + 20))
+}
+
+// worst returns the phase with the most growth, and that growth. Phases that differ by a
+// step of the tone are alike. It looks between the points of its grid only if asked.
+func (t *Tone) worst(ctx context.Context, beta float64, closely bool) (phase, growth float64) {
+	points := int(min(max(2, 2e5/t.work()), 16))
+	spacing := 2 * math.Pi / float64(len(t.turns)*points)
+	at := func(phase float64) float64 {
+		if ctx.Err() != nil {
+			return math.Inf(1)
+		}
+		return t.growth(beta, phase)
+	}
+	growth = math.Inf(-1)
+	for i := range points {
+		if g := at(spacing * float64(i)); g > growth {
+			phase, growth = spacing*float64(i), g
+		}
+	}
+	if closely {
+		phase = minimise(func(phase float64) float64 { return -at(phase) }, phase, spacing, 1e-5*spacing)
+		growth = at(phase)
+	}
+	return phase, growth
+}
+
+// Contractive returns 2 / (max |X|^2 + leak), or 0 under a path. Below it no update can lengthen
+// the weights. Between it and the Bound they may surge in each cycle, by any factor.
+func (t *Tone) Contractive() float64 {
+	if t.filtered {
+		return 0
+	}
+	return 2 * t.scale()
+}
+
+// scale returns a step size somewhat below the usual bound.
+func (t *Tone) scale() float64 {
+	longest := floats.Max(t.axes)
+	return 1 / (float64(len(t.path))*floats.Norm(t.path, 1)*cmplx.Abs(t.estimate)*longest*longest + t.leak)
+}
+
+// LogGrowth returns the logarithm of the factor by which the weights grow in one step, at the
+// worst phase. Weights off the plane count only if they leak, since otherwise they never move.
+func (t *Tone) LogGrowth(ctx context.Context, beta float64) (float64, error) {
+	// Beyond these limits, the factor's logarithm goes as beta, and the factor itself as beta.
+	at := min(max(beta, 1e-7*t.scale()), 1e30*t.scale())
+	_, growth := t.worst(ctx, at, true)
+	if beta < at {
+		growth *= beta / at
+	} else {
+		growth += math.Log(beta) - math.Log(at)
+	}
+	if pull := beta * t.leak; t.outside && t.leak > 0 {
+		growth = max(growth, math.Log1p(max(-pull, pull-2)))
+	}
+	return growth, ctx.Err()
+}
+
+// Bound returns the smallest step size at which the weights grow at some phase. Stable and
+// unstable ranges can alternate, so it climbs in small steps before it bisects.
+func (t *Tone) Bound(ctx context.Context) (float64, error) {
+	const rounding = 1e-13
+	unstable := func(beta float64) bool {
+		_, growth := t.worst(ctx, beta, false)
+		return growth > rounding
+	}
+	lo := 0.999 * t.Contractive()
+	if t.filtered {
+		for lo = t.scale() / 2; unstable(lo) && ctx.Err() == nil; lo /= 4 {
+			if lo < 1e-6*t.scale() {
+				return 0, fmt.Errorf("%w, since the path's estimate is more than 90 degrees out at the tone's frequency: improve it, or add --leak", solver.ErrNeverStable)
+			}
+		}
+	}
+	stride := 1 + min(max(0.002, t.work()/5e7), 0.08)
+	hi := lo * stride
+	for ; !unstable(hi); lo, hi = hi, hi*stride {
+		if hi > 1e9*t.scale() {
+			return 0, solver.ErrAlwaysStable
+		}
+	}
+	// The worst phase moves with the step size, but the bound is flat in it.
+	for last := math.Inf(1); last-hi > 1e-6*hi && ctx.Err() == nil; {
+		phase, _ := t.worst(ctx, hi, true)
+		for last = hi; t.growth(lo, phase) > rounding && ctx.Err() == nil; {
+			lo /= stride
+		}
+		for below := lo; hi-below > 1e-11*hi && ctx.Err() == nil; {
+			if middle := (below + hi) / 2; t.growth(middle, phase) > rounding {
+				hi = middle
+			} else {
+				below = middle
+			}
+		}
+	}
+	if t.outside && t.leak > 0 {
+		hi = min(hi, 2/t.leak)
+	}
+	return hi, ctx.Err()
+}

@@ -1,0 +1,223 @@
+package eea
+
+import (
+	"fmt"
+	"slices"
+
+	"eea/eea/internal/closure"
+	"eea/eea/internal/method"
+	"eea/eea/internal/particles"
+	"eea/eea/internal/theory"
+	"eea/eea/model"
+	"eea/eea/report"
+	"eea/moments"
+)
+
+// A Method is a way of finding a bound.
+type Method string
+
+// The methods.
+const (
+	Exact     Method = "exact"     // by the equations of the moments, and a Krylov method
+	Power     Method = "power"     // the same by the power method, which is far slower
+	Particles Method = "particles" // an estimate, which reaches hundreds of taps
+
+	unnamed     Method = ""
+	independent Method = "ia"
+	ordered     Method = "order"
+)
+
+// A row of the table says which requests a method serves. Every default, refusal and suggestion
+// comes from these rows.
+type row struct {
+	name  string
+	asked []Method    // the options under which it may serve
+	kinds method.Kind // what it can find
+	// covers, if set, narrows that to some filters.
+	covers func(*Analysis, method.Need) bool
+	open   func(*Analysis) method.Method
+	// mostUnasked, if positive, is the most states for which it finds a bound unasked. Beyond
+	// that, or if it refuses, the next row has its turn.
+	mostUnasked float64
+	// offers are the options under which it is suggested in place of a method that has refused.
+	offers []offer
+}
+
+// An offer is some options, and what they give.
+type offer struct {
+	gives   string
+	options Options
+}
+
+// mostDefaultStates take about a second to close and to solve.
+const mostDefaultStates = 1e6
+
+// table lists the methods. The first row that serves a request answers it.
+func table() []row {
+	const predictions = method.Bound | method.Limit | method.Curve
+	untruncated := []Method{unnamed, Exact, Power}
+	return []row{{
+		name: "nlms", asked: append(untruncated, independent), kinds: method.Bound,
+		covers: func(a *Analysis, need method.Need) bool {
+			hasRates := a.options.IA && len(need.Steps) > 0 && !need.Trace
+			return a.isPlainNLMS() && !hasRates
+		},
+		open: func(*Analysis) method.Method { return theory.NLMSMethod{} },
+	}, {
+		name: "tone", asked: append(untruncated, independent), kinds: method.Bound,
+		covers: func(a *Analysis, _ method.Need) bool { return a.subject.Model != nil && a.subject.Model.Tone != nil },
+		open:   func(a *Analysis) method.Method { return theory.NewToneMethod(a.subject, a.options.IA) },
+	}, {
+		name: "closed form", asked: []Method{independent}, kinds: predictions,
+		covers: func(a *Analysis, need method.Need) bool {
+			m := a.subject.Model
+			return m != nil && theory.Covers(*m) && need.Moment <= 2 && a.options.Method != Power
+		},
+		open: func(a *Analysis) method.Method { return theory.Method{Subject: a.subject} },
+	}, {
+		name: "closure", asked: append(untruncated, independent, ordered), kinds: predictions | method.Equations,
+		open:        openClosure,
+		mostUnasked: mostDefaultStates,
+		offers: []offer{
+			{"the exact answer", Options{}},
+			{"an approximation", Options{Order: 2}},
+			{"an approximation", Options{IA: true}}, // in closed form, where that covers the filter
+		},
+	}, {
+		name: "particles", asked: []Method{unnamed, Particles}, kinds: method.Bound,
+		covers: func(a *Analysis, need method.Need) bool { return need.Moment == 2 || a.options.Method == Particles },
+		open: func(a *Analysis) method.Method {
+			return particles.Method{Subject: a.subject, Tolerance: a.options.tolerance(), Seed: a.options.seed()}
+		},
+		offers: []offer{{"an estimate", Options{Method: Particles}}},
+	}}
+}
+
+func openClosure(a *Analysis) method.Method {
+	order := moments.Unlimited
+	if a.options.truncates() {
+		order = moments.Order(a.options.Order)
+	}
+	m := closure.New(a.subject, order)
+	m.Power = a.options.Method == Power
+	return m
+}
+
+// asked returns the one method that the options name.
+func (o Options) asked() Method {
+	switch {
+	case o.Order > 0:
+		return ordered
+	case o.truncates():
+		return independent
+	}
+	return o.Method
+}
+
+// candidates returns the rows that serve a need, in order.
+func (a *Analysis) candidates(need method.Need) []row {
+	return slices.DeleteFunc(table(), func(r row) bool {
+		serves := r.kinds&need.Kind != 0 && slices.Contains(r.asked, a.options.asked())
+		return !serves || r.covers != nil && !r.covers(a, need)
+	})
+}
+
+// A methodRefusal says that a method cannot meet a need, which another may.
+type methodRefusal struct{ error }
+
+func (r methodRefusal) Unwrap() error { return r.error }
+
+// choose returns the method that meets a need.
+func (a *Analysis) choose(need method.Need) (method.Method, error) {
+	var costly method.Method
+	refusal := model.Invalid("Method", "%s finds only a bound", a.options.Method)
+	for _, r := range a.candidates(need) {
+		m := a.open(r)
+		states, err := m.Check(need)
+		yields := r.mostUnasked > 0 && need.Kind == method.Bound && a.options.asked() == unnamed
+		switch {
+		case err == nil && yields && states > r.mostUnasked:
+			costly = m
+		case err == nil:
+			return m, nil
+		default:
+			refusal = err
+		}
+		if !yields {
+			break
+		}
+	}
+	if costly == nil {
+		return nil, methodRefusal{refusal}
+	}
+	return costly, nil
+}
+
+// bounder returns the method that finds a bound.
+func (a *Analysis) bounder(need method.Need) (method.Bounder, error) {
+	m, err := a.choose(need)
+	bounder, _ := m.(method.Bounder)
+	return bounder, err
+}
+
+// predictor returns the method that finds the mean squares, in the limit or along a curve.
+func (a *Analysis) predictor(kind method.Kind) (method.Predictor, error) {
+	m, err := a.choose(method.Need{Kind: kind, Moment: 2})
+	predictor, _ := m.(method.Predictor)
+	return predictor, err
+}
+
+// equations returns the method that has the equations of the moments. Their size depends on
+// what they are for, so that is for the caller to check.
+func (a *Analysis) equations() *closure.Method {
+	hasEquations := func(r row) bool { return r.kinds&method.Equations != 0 }
+	rows := table()
+	return a.open(rows[slices.IndexFunc(rows, hasEquations)]).(*closure.Method)
+}
+
+const heldPowers = "the powers of the bins held at their means"
+
+// basisOf returns a method's basis, with what the analysis of this algorithm assumes besides.
+func (a *Analysis) basisOf(m method.Method) report.Basis {
+	basis, f := m.Basis(), a.subject.Model
+	if _, isKnown := m.(theory.NLMSMethod); isKnown || f == nil || f.Algorithm.IsLMS() {
+		return basis
+	}
+	algorithm := f.Algorithm
+	switch {
+	case algorithm.Name == model.NLMS:
+		basis.Assume("mean_norm", "|X|^2 held at its mean")
+		basis.Note("mean_norm", "Curves, rates and steady states of NLMS are an approximation: they are those "+
+			"of LMS with the step size beta / E|X|^2, which is close for long filters and small steps.")
+	case algorithm.IsNormalised():
+		basis.Assume("held_powers", heldPowers)
+	}
+	if algorithm.IsVariable() {
+		basis.Assume("held_regulariser", "the regulariser held at its steady setting")
+		basis.Note("held_regulariser", "This is an approximation: the powers are held at their means, and "+
+			"the regulariser at its steady setting for the step size (in a curve, for the first). "+
+			"`Question: simulate` runs the filter itself.")
+	}
+	if _, inClosedForm := m.(theory.Method); inClosedForm && f.HasPath() {
+		basis.Assume("no_delay", "Gaussian input and no delay in the path")
+		basis.Note("no_delay", "The filtered-x theory takes the input to be Gaussian, and ignores the "+
+			"path's delay, which lowers the true bound.")
+	}
+	const negligible = 1e4 // times eps, is a power that it does not change
+	if algorithm.IsNormalised() && algorithm.Eps == nil && f.InputPower() < negligible*model.DefaultEps {
+		basis.Note("eps_ignored", "eps is taken as 0, as under the guard. At this input power, the %g of an "+
+			"unguarded filter matters: give `Eps`.", model.DefaultEps)
+	}
+	return basis
+}
+
+// name is that of the method in a legend or a message.
+func (o Options) name() string {
+	switch {
+	case o.Order > 0:
+		return fmt.Sprint("order ", o.Order)
+	case o.truncates():
+		return "IA"
+	}
+	return "exact"
+}

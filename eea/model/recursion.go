@@ -1,0 +1,184 @@
+package model
+
+import (
+	"fmt"
+	"math/big"
+
+	"eea/moments"
+	"eea/monomial"
+)
+
+// Symbols says which parts of a model are symbols, whatever numbers it has for them.
+type Symbols struct {
+	B        bool // b0, b1, ...
+	A        bool // a0, a1, ...
+	Plant    bool // wstar0, wstar1, ...
+	NoiseVar bool // sigma2, the variance of eta
+	Moments  bool // gamma2, gamma4, ..., the moments of u
+}
+
+// The names of the sources of the input and of the measurement noise, in a model's recursion.
+const (
+	InputSource = "u"
+	NoiseSource = "eta"
+)
+
+// Recursion returns a valid model as data, in the deviations w0, w1, ... of its weights.
+// Every analysis by moments or by particles starts from this.
+func (m Model) Recursion(symbols Symbols) (*moments.Recursion, error) {
+	if err := m.checkLowering(symbols); err != nil {
+		return nil, err
+	}
+	optimum, err := m.Optimum()
+	if err != nil {
+		return nil, err
+	}
+	b := moments.NewBuilder()
+	u, x, v := m.signals(b, symbols)
+	plant, path := expressions(optimum, symbols.Plant, "wstar"), constants(m.PathTaps())
+
+	// w[d][i] is the deviation of tap i at time k - d.
+	w := make([][]moments.Expr, len(path))
+	parts := []moments.Expr{v(0), m.unmatched(u, x, plant)}
+	for d := range w {
+		for i := range m.N {
+			name := fmt.Sprint("w", i)
+			if d > 0 {
+				name += fmt.Sprintf("(k-%d)", d)
+			}
+			w[d] = append(w[d], b.State(name, plant[i]))
+			parts = append(parts, path[d].Times(x(i+d), w[d][i]))
+		}
+	}
+	e := b.Define("e", moments.Sum(parts...))
+
+	weight := func(i int) moments.Expr { return plant[i].Minus(w[0][i]) }
+	descents := m.descents(x.Filter(constants(m.EstimateTaps())...), e, weight)
+	for i, now := range w[0] {
+		drift := b.Source(Gaussian.Source(fmt.Sprint("q", i), m.DriftVar))
+		b.Update(now, now.Minus(moments.Step().Times(descents[i])).Plus(drift(0)))
+		for d := 1; d < len(w); d++ {
+			b.Update(w[d][i], w[d-1][i])
+		}
+	}
+	var unmodelled []moments.Expr
+	for _, tap := range plant[m.N:] {
+		unmodelled = append(unmodelled, tap.Times(tap))
+	}
+	b.Unmodelled(moments.Sum(unmodelled...))
+	return b.Recursion(e, w[0]...)
+}
+
+// IsPlainLMS reports whether the update has no gains and no regulariser. It may have a leak.
+func (m Model) IsPlainLMS() bool { return m.Algorithm.IsLMS() && m.Algorithm.Xi.IsZero() }
+
+// descents returns the direction in which each weight moves: X e - leak w for LMS, and
+// gain X e - (pull + leak) w for a filter with its powers held at their means.
+func (m Model) descents(regressor moments.Signal, e moments.Expr, weight moments.Signal) []moments.Expr {
+	var gain, pull [][]float64
+	if !m.IsPlainLMS() {
+		gain, pull = m.HeldMatrices()
+	}
+	descents := make([]moments.Expr, m.N)
+	for i := range descents {
+		direction := regressor(i)
+		var shrinking moments.Expr
+		if gain != nil { // a row of a matrix, times a vector, is a filter over its index
+			direction = regressor.Filter(constants(Numbers(gain[i]...))...)(0)
+			shrinking = weight.Filter(constants(Numbers(pull[i]...))...)(0)
+		}
+		shrinking = shrinking.Plus(constant(m.Leak).Times(weight(i)))
+		descents[i] = direction.Times(e).Minus(shrinking)
+	}
+	return descents
+}
+
+// mostTerms bounds the work of writing down a recursion, far beyond any that can be closed.
+const mostTerms = 400_000
+
+func (m Model) checkLowering(symbols Symbols) error {
+	path, estimate := len(m.PathTaps()), len(m.EstimateTaps())
+	terms := (m.N*(path+estimate) + max(len(m.Plant), len(m.Primary))*path) * len(m.B)
+	if !m.IsPlainLMS() {
+		terms += m.N * m.N * (2 + len(m.B)*estimate)
+	}
+	switch a := m.Algorithm; {
+	case m.Tone != nil:
+		return Invalid("Tone", "has no model of moments")
+	case a.IsVariable() || a.Name == NLMS:
+		return Invalid("Algorithm", "%s has no exact model", a.Name)
+	case a.Updates > 1:
+		return Invalid("Updates", "the analysis has one update for each sample")
+	case len(m.AR) > 0:
+		return Invalid("AR", "has no finite set of moments, unless its first taps are given as `B`")
+	case !a.IsLMS() && (symbols.B || symbols.Moments):
+		return Invalid("Algorithm", "needs numbers for the input, since its powers depend on it")
+	case !m.HasPlant() && (symbols.B || symbols.Plant || symbols.Moments):
+		return Invalid("Desired", "and `Primary` need numbers for the input, since w* depends on it")
+	case terms > mostTerms:
+		const format = "the recursion alone has %d terms, and its moments are %w"
+		return fmt.Errorf(format, terms, moments.ErrTooLarge)
+	}
+	return nil
+}
+
+// signals returns the source of the input, the input, and the noise.
+func (m Model) signals(b *moments.Builder, symbols Symbols) (u, x, v moments.Signal) {
+	input := m.Input.Source(InputSource, m.InputVar)
+	if symbols.Moments {
+		input.MomentName = "gamma"
+	}
+	noise := m.Noise.Source(NoiseSource, m.NoiseVar)
+	if symbols.NoiseVar {
+		noise.Variance = monomial.Symbol{Name: "sigma2", Index: monomial.NoIndex}.Poly()
+	}
+	u = b.Source(input)
+	clean := u.Filter(expressions(m.B, symbols.B, "b")...)
+	sensor := b.Source(m.Noise.Source("zeta", m.SensorVar))
+	x = func(lag int) moments.Expr { return clean(lag).Plus(sensor(lag)) }
+	return u, x, b.Source(noise).Filter(expressions(m.A, symbols.A, "a")...)
+}
+
+// unmatched returns the part of the wanted signal that the first N taps of w* leave.
+func (m Model) unmatched(u, x moments.Signal, plant []moments.Expr) moments.Expr {
+	heard := x.Filter(constants(m.PathTaps())...)
+	if m.HasPlant() {
+		return heard.Filter(plant[m.N:]...)(m.N)
+	}
+	wanted := u.Filter(constants(m.Desired)...)(0).Plus(x.Filter(constants(m.Primary)...)(0))
+	return wanted.Minus(heard.Filter(plant...)(0))
+}
+
+// ValueOf returns the model's number for one of its Symbols, and nil for any other symbol.
+func (m Model) ValueOf(s monomial.Symbol) *big.Rat {
+	switch s.Name {
+	case "b":
+		return m.B[s.Index].Rat()
+	case "a":
+		return m.A[s.Index].Rat()
+	case "wstar":
+		return m.PlantTaps()[s.Index].Rat()
+	case "sigma2":
+		return m.NoiseVar.Rat()
+	case "gamma":
+		moment, _ := m.Input.Source(InputSource, m.InputVar).Moment(s.Index).Rat()
+		return moment
+	}
+	return nil
+}
+
+func constant(n Number) moments.Expr { return moments.Exact(monomial.Constant(n.Rat())) }
+
+func constants(numbers []Number) []moments.Expr { return expressions(numbers, false, "") }
+
+// expressions returns the numbers, or as many symbols of the given name.
+func expressions(numbers []Number, symbolic bool, name string) []moments.Expr {
+	exprs := make([]moments.Expr, len(numbers))
+	for i, n := range numbers {
+		exprs[i] = constant(n)
+		if symbolic {
+			exprs[i] = moments.Exact(monomial.Symbol{Name: name, Index: i}.Poly())
+		}
+	}
+	return exprs
+}

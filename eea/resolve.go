@@ -1,0 +1,109 @@
+package eea
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"eea/eea/internal/theory"
+	"eea/eea/model"
+	"eea/solver/machine"
+)
+
+// resolveModel sets the inquiry's filter to the valid model that the request describes.
+func (q *inquiry) resolveModel(ctx context.Context) error {
+	m := q.Model
+	err := cmp.Or(
+		q.checkStored(),
+		q.exclude("InputPower", "InputVar"),
+		q.exclude("SNR", "NoiseVar"),
+		q.exclude("Tone", "B", "M", "Input", "InputVar", "InputPower"),
+		q.setDefaultTaps(&m.B, "B", "M", q.M),
+		q.setDefaultTaps(&m.A, "A", "L", q.L),
+		q.requireN(),
+	)
+	if err == nil && q.InputPower != nil {
+		err = m.SetInputPower(*q.InputPower)
+	}
+	if err == nil && q.SNR != nil {
+		err = m.SetSNR(*q.SNR, 2*min(q.Digits, MostDigits)) // many digits need a variance with more
+	}
+	if err == nil {
+		err = m.Validate()
+	}
+	if err == nil && q.XiRule != "" {
+		err = q.chooseXi(ctx, &m)
+	}
+	if err == nil {
+		q.filter = &m
+	}
+	return err
+}
+
+func (r *Request) requireN() error {
+	if r.Model.N == 0 {
+		return missing("N", "the number of filter taps")
+	}
+	return nil
+}
+
+// checkStored refuses the model of a run on a recording, unless that signal is replaced.
+func (r *Request) checkStored() error {
+	if r.Stored == nil {
+		return nil
+	}
+	replacements := map[string][]string{
+		"input": {"Signal", "InputVar", "InputPower", "Tone"},
+		"noise": {"NoiseSignal", "NoiseVar", "SNR"},
+	}
+	for _, signal := range r.Stored.Recorded {
+		if !slices.ContainsFunc(replacements[signal], r.given) {
+			return model.Invalid("Model", "comes from a run on a recording, which it does not describe; "+
+				"`Question: fit` makes a model of a recording")
+		}
+	}
+	return nil
+}
+
+// setDefaultTaps makes a list n long, unless it is already or n is 0.
+func (r *Request) setDefaultTaps(taps *[]model.Number, list, length string, n int) error {
+	switch {
+	case n == 0 || n == len(*taps):
+		return nil
+	case r.given(list):
+		return model.Invalid(length, "is %d, but `%s` has %d taps; give only one of them", n, list, len(*taps))
+	case n < 0 || n > model.MostDefaultTaps:
+		const format = "there are only %d default taps; give %d of your own with `%s`"
+		return model.Invalid(length, format, model.MostDefaultTaps, n, list)
+	}
+	*taps = model.DefaultTaps(n)
+	return nil
+}
+
+// chooseXi sets the regulariser of a valid model by the request's rule.
+func (q *inquiry) chooseXi(ctx context.Context, m *model.Model) error {
+	switch {
+	case q.XiRule != PublishedXi && q.XiRule != BestXi:
+		return model.Invalid("Xi", "%s is not a number, opt or best", model.Quote(q.XiRule))
+	case len(q.Beta) != 1 || q.Beta[0].IsZero():
+		const format = "%s depends on the step size, and needs one positive `Beta`; otherwise give a number"
+		return model.Invalid("Xi", format, q.XiRule)
+	case m.Tone != nil || q.XiRule == BestXi && !theory.Covers(*m):
+		const format = "%s has no theory for a tone, nor best for LMS under a path: give a number"
+		return model.Invalid("Xi", format, q.XiRule)
+	}
+	m.Algorithm.Xi = model.Float(1) // so that what cannot go with a regulariser is found first
+	if err := m.Validate(); err != nil {
+		return err
+	}
+	beta := q.Beta[0].Float()
+	xi, err := theory.OptXi(*m, beta)
+	if q.XiRule == BestXi {
+		xi, err = theory.BestXi(ctx, *m, beta, machine.Memory(q.MaxMemory))
+	}
+	if err != nil {
+		return err
+	}
+	m.Algorithm.Xi = model.Float(xi)
+	return m.Validate()
+}

@@ -1,0 +1,188 @@
+package eea
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"eea/eea/internal/figure"
+	"eea/eea/recording"
+	"eea/eea/report"
+	"eea/eea/simulate"
+)
+
+const (
+	defaultTrials = 1000
+	mostPlayed    = 200_000_000 // samples of a recording, which is held in memory
+)
+
+func (q *inquiry) planSimulation(ctx context.Context) (work, error) {
+	err := cmp.Or(
+		q.analyse(ctx),
+		q.exclude("Steady", "Divergence", "Steps"),
+		q.exclude("Signal", "B", "M", "Input", "InputVar", "InputPower", "AR", "Tone", "SNR"),
+		q.exclude("NoiseSignal", "A", "L", "NoiseVar", "SNR"),
+	)
+	if err != nil {
+		return nil, err
+	}
+	iterations, err := q.length()
+	if err != nil {
+		return nil, err
+	}
+	o := q.simulationOptions(cmp.Or(q.Trials, defaultTrials))
+	o.Threshold = q.Threshold
+	if o.Signal, o.NoiseSignal, err = q.loadSignals(ctx); err != nil {
+		return nil, err
+	}
+	s, err := q.newSimulator(o)
+	return func(ctx context.Context) (*report.Answer, error) {
+		answer := s.newAnswer()
+		switch {
+		case q.Divergence:
+			return answer, s.addDivergence(ctx, answer, iterations)
+		case q.Steady:
+			return answer, s.addSteadyStates(ctx, answer)
+		}
+		return answer, s.addCurves(ctx, answer, iterations)
+	}, err
+}
+
+// loadSignals returns the samples of the recordings that are played, or nil.
+func (q *inquiry) loadSignals(ctx context.Context) (input, noise []float64, err error) {
+	if q.Signal != nil && q.NoiseSignal != nil {
+		_, err = recording.CommonRate(*q.Signal, *q.NoiseSignal)
+	}
+	if err == nil && q.Signal != nil {
+		input, err = q.Signal.Load(ctx, mostPlayed)
+	}
+	if err == nil && q.NoiseSignal != nil {
+		noise, err = q.NoiseSignal.Load(ctx, mostPlayed)
+	}
+	return input, noise, err
+}
+
+// newAnswer starts a simulation's own answer, and says what stands in place of the model's signals.
+func (s *simulator) newAnswer() *report.Answer {
+	q, m, o := s.q, s.q.filter, s.Options()
+	detail := fmt.Sprintf(" from %d runs, with seed %d", o.Trials, o.Seed)
+	answer := q.newAnswer("", report.Basis{Method: "simulation", Standing: report.Estimate, Detail: detail})
+	answer.Add("trials", "", report.Int(o.Trials), "")
+	answer.Add("seed", "", report.Int(int(o.Seed)), "")
+	answer.Add("threshold", "", whole(s.Threshold()), "")
+	played := func(label, key string, signal *recording.Signal, samples []float64) {
+		answer.Recorded = append(answer.Recorded, label)
+		answer.Add(key, "", report.Text(signal.Name()), "")
+		replaceLine(answer, line(label, "the recording "+signal.Name(), fmt.Sprint(len(samples), " samples")))
+	}
+	if o.Signal != nil {
+		played("input", "signal", q.Signal, o.Signal)
+		// The model's SNR is not the recording's.
+		replaceLine(answer, line("noise", "a = "+listed(m.A), string(m.Noise), "power "+short(m.NoisePower())))
+	}
+	if o.NoiseSignal != nil {
+		played("noise", "noise_signal", q.NoiseSignal, o.NoiseSignal)
+	}
+	if answer.Recorded != nil && m.Algorithm.IsNormalised() && m.Algorithm.Guard == "" {
+		answer.Note("guard_on", "The guard is on, as it is for any recording. `Guard: off` runs the update as published.")
+	}
+	if o.Signal != nil && len(m.Primary) > 0 {
+		answer.Note("model_wiener", "The MSD is from the Wiener solution for the model's input. "+
+			"To make that the recording's, pass `Model` from `Question: fit`.")
+	}
+	return answer
+}
+
+func (s *simulator) addCurves(ctx context.Context, answer *report.Answer, iterations int) error {
+	schedules, steps := s.q.schedules(), s.q.betas()
+	stream, err := s.Stream(ctx, iterations, schedules...)
+	if err != nil {
+		return err
+	}
+	fourth, err := s.fourthBound(ctx, steps)
+	if err == nil && fourth.isKnown() { // otherwise every step is far below both bounds, or neither is known
+		err = s.q.addVerdicts(ctx, answer, steps)
+	}
+	answer.Title, answer.Figure = "Simulated learning curve", figure.SimulatedCurves
+	columns := append(curveColumns(), report.Columns("mse_stderr", "msd_stderr")...)
+	answer.Table = &report.Table{Columns: columns, Length: iterations * len(schedules)}
+	answer.Table.Rows = func(emit func(...report.Value) error) error {
+		var row []report.Value
+		endings, err := stream(func(p simulate.Point) error {
+			row = append(row[:0], report.Int(p.K), whole(schedules[p.Schedule].At(p.K)))
+			row = append(row, meanOf(p.MSE), meanOf(p.MSD), stderrOf(p.MSE), stderrOf(p.MSD))
+			return emit(row...)
+		})
+		if err == nil {
+			s.addEndings(answer, endings, schedules)
+			addFourth(answer, fourth, steps, scatterOfCurves)
+		}
+		return err
+	}
+	return err
+}
+
+// addEndings adds single values, or lists for a sweep.
+func (s *simulator) addEndings(answer *report.Answer, endings []simulate.Ending, schedules []simulate.Schedule) {
+	type ending = simulate.Ending
+	add := func(key, label, remark string, value func(ending) report.Value) {
+		if len(endings) > 1 {
+			answer.Add(key, label, listOf(endings, value), remark)
+		} else {
+			answer.Add(key, label, value(endings[0]), remark)
+		}
+	}
+	add("final_msd", "final MSD", "", func(e ending) report.Value { return meanOf(e.FinalMSD) })
+	add("final_msd_stderr", "its standard error", "", func(e ending) report.Value { return stderrOf(e.FinalMSD) })
+	passed := "in which a tap passed " + short(s.Threshold())
+	add("diverged_runs", "diverged runs", passed, func(e ending) report.Value { return report.Int(e.Diverged.Count) })
+	add("overflowed_runs", "", "", func(e ending) report.Value { return report.Int(e.Overflowed) })
+	add("dominated", "", "", func(e ending) report.Value { return report.Bool(e.Dominated) })
+	var outcomes []outcome
+	for i, e := range endings {
+		outcomes = append(outcomes, outcome{e.Health, schedules[i].At(0)})
+	}
+	s.warn(answer, outcomes)
+}
+
+func (s *simulator) addSteadyStates(ctx context.Context, answer *report.Answer) error {
+	steps := s.q.betas()
+	table := s.q.newSteadyTable(steps)
+	if err := s.addSteady(ctx, answer, table, "", steps); err != nil {
+		return err
+	}
+	answer.Title, answer.Table, answer.Figure = "Simulated steady state", table.finish(), figure.SimulatedSteady
+	if s.Options().Signal != nil {
+		return nil // no bound of a model holds for a recording
+	}
+	return s.q.addVerdicts(ctx, answer, steps)
+}
+
+func (s *simulator) addDivergence(ctx context.Context, answer *report.Answer, iterations int) error {
+	schedules, isSequence := s.q.schedules(), s.q.Steps != nil
+	shares, err := s.Divergence(ctx, iterations, schedules...)
+	if err != nil {
+		return err
+	}
+	lows, highs, firsts := make([]float64, len(shares)), make([]float64, len(shares)), make([]float64, len(shares))
+	for i, share := range shares {
+		lows[i], highs[i] = share.Interval()
+		firsts[i] = schedules[i].At(0)
+	}
+	t := report.NewTable(len(shares))
+	t.Add("beta", func(i int) report.Value {
+		if isSequence {
+			return report.Missing("sequence")
+		}
+		return whole(firsts[i])
+	})
+	t.Add("diverged", func(i int) report.Value { return whole(shares[i].Value()) })
+	t.Add("diverged_low", func(i int) report.Value { return report.Float(lows[i], estimateDigits) })
+	t.Add("diverged_high", func(i int) report.Value { return report.Float(highs[i], estimateDigits) })
+	t.Add("diverged_runs", func(i int) report.Value { return report.Int(shares[i].Count) })
+	answer.Title, answer.Table, answer.Figure = "Simulated divergence", t, figure.Divergence(firsts, isSequence)
+	answer.Add("iterations", "", report.Int(iterations), "")
+	answer.Note("divergence_legend", "diverged is the share of runs in which a tap passed %s within %d updates. "+
+		"Its 95%% Wilson interval runs from low to high.", short(s.Threshold()), iterations)
+	return nil
+}

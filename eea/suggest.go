@@ -1,0 +1,301 @@
+package eea
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"eea/eea/internal/method"
+	"eea/eea/internal/theory"
+	"eea/eea/model"
+	"eea/eea/report"
+)
+
+// A Suggestion is a request that can be answered, in place of one that was made or after it.
+// A note's Try is one of these.
+type Suggestion struct {
+	Request Request
+	gives   string // as in "an estimate"
+	change  string
+}
+
+// Change names the fields in which the suggestion differs from the request that was made.
+func (s Suggestion) Change() string { return s.change }
+
+// A Refusal is an error that comes with a way on.
+type Refusal struct {
+	Err error
+	Try Suggestion
+}
+
+func (r *Refusal) Unwrap() error { return r.Err }
+
+func (r *Refusal) Error() string { return r.Explain(report.Style{}) }
+
+// Explain writes the error and its suggestion in a front end's style.
+func (r *Refusal) Explain(style report.Style) string {
+	text := style.Note(report.Note{Text: r.Err.Error()})
+	try := style.Suggest(r.Try)
+	if r.Try.gives == "" {
+		return fmt.Sprintf("%s; try\n  %s", text, try)
+	}
+	return fmt.Sprintf("%s;\n  for %s, run: %s", text, r.Try.gives, try)
+}
+
+// refusal adds a suggestion to an error that another request would avoid.
+func (q *inquiry) refusal(ctx context.Context, err error) error {
+	var candidates []Suggestion
+	invalid, isInvalid := errors.AsType[*model.InvalidError](err)
+	_, byMethod := errors.AsType[methodRefusal](err)
+	switch {
+	case isInvalid && invalid.Missing:
+		completed := q.completed(ctx)
+		candidates = append([]Suggestion{completed}, q.otherWays(ctx, completed.Request)...)
+	case byMethod, errors.Is(err, ErrTooLarge), errors.Is(err, ErrOutOfReach), errors.Is(err, method.ErrBeyondMethod):
+		candidates = q.otherWays(ctx, q.Request)
+	}
+	if try, found := firstAnswerable(ctx, candidates...); found {
+		return &Refusal{err, try}
+	}
+	return err
+}
+
+// addAdvice adds a note that ends with a suggestion, if one of the candidates can be answered.
+// The answer is on its way to a file, which the suggestion must not replace.
+func addAdvice(ctx context.Context, b *report.Basis, code, text, lead string, candidates ...Suggestion) {
+	for i := range candidates {
+		candidates[i].Request.Format, candidates[i].Request.Plot = "", false
+	}
+	note := report.Note{Code: code, Text: text}
+	if try, found := firstAnswerable(ctx, candidates...); found {
+		note.Text, note.Try = text+" "+lead, try
+	}
+	b.Notes = append(b.Notes, note)
+}
+
+// firstAnswerable plans each candidate in turn. It passes over those that might be refused later.
+func firstAnswerable(ctx context.Context, candidates ...Suggestion) (Suggestion, bool) {
+	for _, s := range candidates {
+		trial := &inquiry{Request: s.Request}
+		trial.Progress = nil
+		if _, err := trial.plan(ctx); err == nil && !trial.unsure && trial.isPromising() {
+			return s, true
+		}
+	}
+	return Suggestion{}, false
+}
+
+// isPromising reports whether a planned analysis is clear of what only its work would refuse: a
+// filter that no step keeps stable, steps past the bound, and an order that breaks down.
+func (q *inquiry) isPromising() bool {
+	m := q.filter
+	if q.analysis == nil || m == nil || q.Question == AskSystem {
+		return true
+	}
+	isCurve := q.Question == AskCurve || q.Question == AskSteps
+	if isCurve && q.Order == 0 {
+		return true // a curve that diverges is an answer
+	}
+	bound := guide(*m)
+	switch {
+	case q.Question == AskStability && m.Tone != nil:
+		return !m.HasPath()
+	case bound == 0:
+		return false
+	case q.Question == AskSteps:
+		return len(m.B) == 1 && !m.HasPath() && m.Input.Kurtosis().Float() <= 3
+	case q.Question == AskStability && q.estimates:
+		return m.Input.Kurtosis().Float() <= mostPromisingKurtosis
+	case q.Question == AskStability && !q.truncates():
+		return true
+	case q.Question == AskStability && len(q.Beta) == 0:
+		return q.Moment != 0 && q.Moment != 2 // for the mean square, such a bound is not safe
+	case q.Steps != nil:
+		return slices.Max(q.Steps.floats) < bound
+	}
+	return len(q.Beta) == 0 || 0 < slices.Min(q.betas()) && slices.Max(q.betas()) < bound
+}
+
+// mostPromisingKurtosis is the highest at which particles have been checked against exact bounds.
+const mostPromisingKurtosis = 12
+
+// otherWays lists what might answer in place of a request, the nearest first: a cheaper exact
+// result, floating point, each method that the table offers, and last a simulation.
+func (q *inquiry) otherWays(ctx context.Context, r Request) (ways []Suggestion) {
+	add := func(next Request, gives, change string) {
+		if !next.asksAs(q.Request) {
+			ways = append(ways, Suggestion{next, gives, change})
+		}
+	}
+	switch {
+	case r.Symbolic:
+		r.Symbolic, r.Compare, r.Series = false, false, 3
+		add(r, "the first terms in beta", "`Series: 3` in place of `Symbolic`")
+		return ways
+	case r.Series > 0:
+		r.Series = min(r.Series-1, 3)
+		add(r, "fewer terms", fmt.Sprintf("`Series: %d`", r.Series))
+		return ways
+	case r.Certify:
+		r.Certify, r.Digits = false, cmp.Or(r.Digits, certifiedDigits)
+		add(r, "digits that are confirmed but not proved", "`Digits` in place of `Certify`")
+	}
+	if r.Digits > 0 {
+		r.Digits = 0
+		add(r, "floating point", "no `Digits`")
+	}
+	for _, row := range table() {
+		for _, o := range row.offers {
+			// Without a method, the default may be an estimate, which has its own offer.
+			if next := r.by(o.options); next.Question != AskStability || next.asked() != unnamed {
+				add(next, o.gives, o.options.change())
+			} else if trial := (&inquiry{Request: next}); trial.isExact(ctx) {
+				add(next, o.gives, o.options.change())
+			}
+		}
+	}
+	if simulation, exists := q.simulationOf(ctx, r); exists {
+		ways = append(ways, simulation)
+	}
+	return ways
+}
+
+func (q *inquiry) isExact(ctx context.Context) bool {
+	_, err := q.plan(ctx)
+	return err == nil && !q.estimates
+}
+
+// asksAs reports whether two requests about one filter are for the same work.
+func (r Request) asksAs(other Request) bool {
+	sameMethod := r.IA == other.IA && r.Order == other.Order && r.AutoOrder == other.AutoOrder && r.Method == other.Method
+	sameResult := r.Digits == other.Digits && r.Certify == other.Certify && r.Symbolic == other.Symbolic
+	return sameMethod && sameResult && r.Series == other.Series && r.Model.N == other.Model.N && len(r.Beta) == len(other.Beta)
+}
+
+// by returns the request under another method, without the fields that only the old one used.
+func (r Request) by(o Options) Request {
+	if o.Method != Particles {
+		r.Tolerance = 0
+		if r.Simulate == 0 {
+			r.Seed = nil
+		}
+	}
+	r.IA, r.Order, r.AutoOrder, r.Method = o.IA, o.Order, false, o.Method
+	r.Compare = r.Compare && !r.IA
+	return r
+}
+
+func (o Options) change() string {
+	switch {
+	case o.IA:
+		return "`IA`"
+	case o.Order > 0:
+		return fmt.Sprintf("`Order: %d`", o.Order)
+	case o.Method != unnamed:
+		return fmt.Sprintf("`Method: %s`", o.Method)
+	}
+	return "no `IA`, `Order` or `Method`"
+}
+
+// A suggested simulation has few runs, so that it is quick, and long ones where it counts failures.
+const (
+	suggestedTrials     = 100
+	suggestedIterations = 10_000
+)
+
+// simulation returns a request to simulate the same filter at some step sizes.
+func (r Request) simulation(steps []model.Number) Request {
+	return Request{
+		Question: AskSimulation, Beta: steps, Stream: r.Stream,
+		Options: Options{Seed: r.Seed, MaxMemory: r.MaxMemory, Progress: r.Progress},
+		Model:   r.Model, Recursion: r.Recursion, M: r.M, L: r.L, InputPower: r.InputPower, SNR: r.SNR,
+		XiRule: r.XiRule, Stated: r.Stated, Stored: r.Stored,
+	}
+}
+
+// simulationOf returns the simulation that comes nearest to a question.
+func (q *inquiry) simulationOf(ctx context.Context, r Request) (_ Suggestion, exists bool) {
+	next := r.simulation(r.Beta)
+	next.Trials = suggestedTrials
+	if m, known := resolved(ctx, r); known && r.Beta == nil && r.Steps == nil {
+		scale := stepScale(m)
+		next.Beta = geometricSweep(scale/100, scale, 5)
+	}
+	switch r.Question {
+	case AskStability:
+		next.Divergence, next.Iterations = true, suggestedIterations
+		return Suggestion{next, "the share of runs that diverge", "`Question: simulate, Divergence`"}, true
+	case AskSteady:
+		next.Steady = true
+		return Suggestion{next, "an estimate", "`Question: simulate, Steady`"}, true
+	case AskCurve:
+		next.Steps, next.Iterations = r.Steps, r.Iterations
+		return Suggestion{next, "an estimate", "`Question: simulate`"}, true
+	}
+	return Suggestion{}, false
+}
+
+// resolved returns a request's model, but for any regulariser that is yet to be chosen.
+func resolved(ctx context.Context, r Request) (_ model.Model, known bool) {
+	trial := &inquiry{Request: r}
+	trial.XiRule = ""
+	if r.Recursion != nil || trial.resolveModel(ctx) != nil {
+		return model.Model{}, false
+	}
+	return *trial.filter, true
+}
+
+// stepScale returns 2 / tr R, as the filter's own normalisation sees R.
+func stepScale(m model.Model) float64 {
+	switch a := m.Algorithm; {
+	case a.Name == model.NLMS:
+		return 2
+	case a.IsNormalised():
+		return 2 / float64(m.N)
+	}
+	return theory.TraceBound(m)
+}
+
+// geometricSweep returns step sizes of two digits.
+func geometricSweep(first, last float64, count int) []model.Number {
+	steps := make([]model.Number, count)
+	for i := range steps {
+		steps[i] = toDigits(first*math.Pow(last/first, float64(i)/float64(count-1)), 2)
+	}
+	return steps
+}
+
+func toDigits(x float64, digits int) model.Number {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+	return model.Float(rounded)
+}
+
+// completed returns the request with an example in each field that it requires and lacks.
+func (q *inquiry) completed(ctx context.Context) Suggestion {
+	r := q.Request
+	if r.Model.N == 0 {
+		r.Model.N = 3 // which every method reaches
+		if r.Question == AskFilter {
+			r.Model.N = 256 // as for a short echo
+		}
+	}
+	m, known := resolved(ctx, r)
+	if r.Question == AskDesign && r.EMSE == 0 && known {
+		r.EMSE = toDigits(m.NoisePower()/10, 1).Float()
+	}
+	if invalid, isInvalid := errors.AsType[*model.InvalidError](planError(ctx, r)); known && isInvalid {
+		if invalid.Missing && invalid.Setting == "Beta" {
+			r.Beta = []model.Number{toDigits(cmp.Or(guide(m)/5, stepScale(m)/100), 1)}
+		}
+	}
+	return Suggestion{Request: r, change: "the required fields, as in the suggestion's request"}
+}
+
+func planError(ctx context.Context, r Request) error {
+	_, err := (&inquiry{Request: r}).plan(ctx)
+	return err
+}
