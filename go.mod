@@ -3,7 +3,6 @@ module eea
 go 1.26.0
 
 require (
-	codeberg.org/go-fonts/liberation v0.5.0
 	github.com/ALTree/bigfloat v0.2.0
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/cpuguy83/go-md2man/v2 v2.0.7
@@ -24,6 +23,7 @@ require (
 )
 
 require (
+	codeberg.org/go-fonts/liberation v0.5.0 // indirect
 	codeberg.org/go-latex/latex v0.2.0 // indirect
 	codeberg.org/go-pdf/fpdf v0.11.1 // indirect
 	git.sr.ht/~sbinet/gg v0.7.0 // indirect

@@ -30,8 +30,12 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, s string) {
 	path := outline(face, at, s)
 	for i, part := range path {
 		if len(part.Control) == 1 {
+			// The same curve as a cubic has its controls 2/3 of the way from each end to this one.
 			twice := part.Control[0].Scale(2)
-			path[i].Control = []vg.Point{path[i-1].Pos.Add(twice).Scale(1.0 / 3), part.Pos.Add(twice).Scale(1.0 / 3)}
+			path[i].Control = []vg.Point{
+				path[i-1].Pos.Add(twice).Scale(1.0 / 3),
+				part.Pos.Add(twice).Scale(1.0 / 3),
+			}
 		}
 	}
 	if len(path) > 0 {
@@ -40,12 +44,14 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, s string) {
 }
 
 func (c pdfCanvas) SetColor(colour color.Color) {
-	c.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(colour).(color.NRGBA)))
+	// gonum writes the components as they come, so they must not be multiplied by alpha.
+	straight := color.NRGBAModel.Convert(colour).(color.NRGBA)
+	c.Canvas.SetColor(color.RGBA(straight))
 }
 
 // outline returns the shapes of the letters of a text.
 func outline(face font.Face, at vg.Point, s string) (path vg.Path) {
-	const em = 2048
+	const em = 2048 // the font's own units, so that nothing is rounded
 	unit := face.Font.Size / em
 	point := func(p fixed.Point26_6) vg.Point {
 		return vg.Point{X: at.X + unit*vg.Length(p.X), Y: at.Y - unit*vg.Length(p.Y)}
@@ -60,7 +66,8 @@ func outline(face font.Face, at vg.Point, s string) (path vg.Path) {
 		segments, _ := face.Face.LoadGlyph(&buffer, glyph, em, nil)
 		at.X += unit * vg.Length(kern)
 		for _, segment := range segments {
-			switch first := point(segment.Args[0]); segment.Op {
+			first := point(segment.Args[0])
+			switch segment.Op {
 			case sfnt.SegmentOpMoveTo:
 				path.Move(first)
 			case sfnt.SegmentOpLineTo:
@@ -69,7 +76,8 @@ func outline(face font.Face, at vg.Point, s string) (path vg.Path) {
 				path.QuadTo(first, point(segment.Args[1]))
 			}
 		}
-		at.X, previous = at.X+unit*vg.Length(advance), glyph
+		at.X += unit * vg.Length(advance)
+		previous = glyph
 	}
 	return path
 }

@@ -12,72 +12,17 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/recorder"
 	"pgregory.net/rapid"
 )
 
-func tabulate(name string, n int, first, last float64, f func(x float64) float64) Series {
-	s := Series{Name: name}
-	for i := range n {
-		x := first + (last-first)*float64(i)/float64(max(1, n-1))
-		s.X, s.Y = append(s.X, x), append(s.Y, f(x))
-	}
-	return s
-}
-
-func withBand(s Series, share float64, points bool) Series {
-	for _, y := range s.Y {
-		s.Low, s.High, s.Points = append(s.Low, y*(1-share)), append(s.High, y*(1+share)), points
-	}
-	return s
-}
-
-const awkward = `a<b>&c $x^2$ \alpha 100%d "q" ]]> in_max.wav`
-
-// gallery has a figure of each kind. With EEA_GALLERY set to a folder, the tests leave them there.
-func gallery() map[string]Figure {
-	iteration, step, msd := Axis{Label: "iteration k"}, Axis{Label: "step size β"}, Axis{Label: "MSD", Scale: Decibels}
-	decay := func(k float64) float64 { return 3*math.Exp(-k/30) + 1e-3 }
-	exact := tabulate("exact", 500, 0, 499, decay)
-	ia := tabulate("IA", 500, 0, 499, func(k float64) float64 { return decay(1.2*k) * 0.8 })
-	ragged := func(k float64) float64 { return decay(k) * (1 + 0.15*math.Sin(k*k)) }
-	curves := Panel{X: iteration, Y: msd, Series: []Series{exact, ia, withBand(tabulate("simulation", 500, 0, 499, ragged), 0.3, false)}}
-	pole := func(b float64) float64 { return b / (0.1 - b) }
-	steps := tabulate("exact", 500, 0, 499, func(k float64) float64 { return 0.14 / (1 + k*k/4000) })
-	one := func(x, y Axis, series ...Series) Figure { return Figure{Panels: []Panel{{X: x, Y: y, Series: series}}} }
-	long := tabulate("long", 100_000, 0, 99_999, func(k float64) float64 { return ragged(k / 100) })
-	long.Y[54_321] = 1
-	return map[string]Figure{
-		"curves": {Title: awkward + strings.Repeat(" N = 3, β_max = 0.07, and a title that goes on,", 3), Panels: []Panel{curves}},
-		"marks": {Panels: []Panel{{
-			X: step, Y: Axis{Label: "spectral radius ρ"},
-			Series: []Series{tabulate("exact", 50, 0, 0.2, func(b float64) float64 { return 1 - b + 12*b*b })},
-			Marks: []Mark{
-				{Name: "exact β_max", At: 0.083}, {Name: "IA bound", At: 0.09}, {Name: "2/(3 tr R)", At: 0.091}, {Name: "2/tr R", At: 0.27},
-				{Name: "2/λ_max", At: 9}, {Name: "ρ = 1", At: 1, Horizontal: true}, {Name: "a close one", At: 1.001, Horizontal: true},
-			},
-		}}},
-		"points": {Panels: []Panel{
-			{X: Axis{Label: "β", Scale: Log}, Y: msd, Series: []Series{tabulate("exact", 200, 0.001, 0.12, pole), withBand(tabulate("simulation", 9, 0.01, 0.09, pole), 0.4, true)}},
-			{X: step, Y: Axis{Label: "share", Scale: Log}, Series: []Series{withBand(tabulate("L = 5", 9, 0.01, 0.09, func(b float64) float64 { return math.Pow(b, 5) }), 1.5, true)}},
-		}},
-		"three": {Title: "Three panels", Panels: []Panel{
-			{X: iteration, Y: step, Series: []Series{steps}}, curves,
-			{X: step, Y: msd, Series: []Series{{Name: "exact", X: steps.Y, Y: exact.Y}}},
-		}},
-		"runaway": one(iteration, msd, exact, tabulate("unstable", 500, 0, 499, func(k float64) float64 { return 3 * math.Pow(10, k) })),
-		"huge":    one(step, Axis{Label: "moment"}, tabulate("", 50, 1e-7, 5e-7, func(b float64) float64 { return (b - 2e-7) * 1e307 })),
-		"single":  one(iteration, msd, tabulate("exact", 1, 0, 0, decay)),
-		"gaps":    one(iteration, msd, tabulate("exact", 9, 0, 8, func(float64) float64 { return 0 })),
-		"long":    one(iteration, msd, long),
-		"nothing": {},
-	}
-}
-
 // texts parses an SVG picture, and returns its text.
 func texts(picture []byte) (all []string, err error) {
-	for decoder := xml.NewDecoder(bytes.NewReader(picture)); ; {
+	decoder := xml.NewDecoder(bytes.NewReader(picture))
+	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return all, nil
@@ -92,17 +37,20 @@ func texts(picture []byte) (all []string, err error) {
 
 func TestEveryFormat(t *testing.T) {
 	folder := os.Getenv("EEA_GALLERY")
+	magics := map[string]string{"svg": "<?xml", "png": "\x89PNG", "pdf": "%PDF"}
 	for name, f := range gallery() {
-		for format, magic := range map[string]string{"svg": "<?xml", "png": "\x89PNG", "pdf": "%PDF"} {
+		for format, magic := range magics {
 			if format == "png" && name != "marks" && folder == "" {
 				continue
 			}
 			var b bytes.Buffer
-			if err := f.Write(&b, format); err != nil || !bytes.HasPrefix(b.Bytes(), []byte(magic)) || b.Len() > 600_000 {
+			err := f.Write(&b, format)
+			if err != nil || !bytes.HasPrefix(b.Bytes(), []byte(magic)) || b.Len() > 600_000 {
 				t.Errorf("%s.%s: %d bytes, error %v", name, format, b.Len(), err)
 			}
 			if folder != "" {
-				if err := os.WriteFile(filepath.Join(folder, name+"."+format), b.Bytes(), 0o644); err != nil {
+				path := filepath.Join(folder, name+"."+format)
+				if err := os.WriteFile(path, b.Bytes(), 0o644); err != nil {
 					t.Error(err)
 				}
 			}
@@ -124,9 +72,11 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestAnyFigureIsDrawn(t *testing.T) {
-	value := rapid.OneOf(rapid.Float64(), rapid.Float64Range(0, 2), rapid.SampledFrom([]float64{
-		0, 1, 1 + 1e-15, 1 + 1e-11, 5e-324, 1e-310, math.MaxFloat64, -math.MaxFloat64, math.NaN(), math.Inf(1), math.Inf(-1),
-	}))
+	edges := rapid.SampledFrom([]float64{
+		0, 1, 1 + 1e-15, 1 + 1e-11, 5e-324, 1e-310,
+		math.MaxFloat64, -math.MaxFloat64, math.NaN(), math.Inf(1), math.Inf(-1),
+	})
+	value := rapid.OneOf(rapid.Float64(), rapid.Float64Range(0, 2), edges)
 	values := rapid.SliceOfN(value, 0, 4)
 	rapid.Check(t, func(t *rapid.T) {
 		text := func() string { return rapid.StringN(0, 12, -1).Draw(t, "text") }
@@ -142,7 +92,14 @@ func TestAnyFigureIsDrawn(t *testing.T) {
 		for range count(3) {
 			p := Panel{X: axis(), Y: axis()}
 			for range count(3) {
-				p.Series = append(p.Series, Series{text(), values.Draw(t, "x"), values.Draw(t, "y"), values.Draw(t, "low"), values.Draw(t, "high"), count(1) == 1})
+				p.Series = append(p.Series, Series{
+					Name:   text(),
+					X:      values.Draw(t, "x"),
+					Y:      values.Draw(t, "y"),
+					Low:    values.Draw(t, "low"),
+					High:   values.Draw(t, "high"),
+					Points: count(1) == 1,
+				})
 			}
 			for range count(3) {
 				p.Marks = append(p.Marks, Mark{text(), value.Draw(t, "at"), count(1) == 1})
@@ -153,7 +110,8 @@ func TestAnyFigureIsDrawn(t *testing.T) {
 		if err := errors.Join(f.Write(&b, "svg"), f.Write(io.Discard, "pdf")); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := texts(b.Bytes()); err != nil || bytes.Contains(b.Bytes(), []byte("NaN")) || bytes.Contains(b.Bytes(), []byte("+Inf")) {
+		_, err := texts(b.Bytes())
+		if err != nil || strings.Contains(b.String(), "NaN") || strings.Contains(b.String(), "+Inf") {
 			t.Fatalf("error %v in %s", err, b.Bytes())
 		}
 	})
@@ -177,10 +135,8 @@ func TestTickLabels(t *testing.T) {
 	} {
 		var labels []string
 		for _, tick := range c.scale.ticks(c.extent, 6, c.integers) {
-			if len(tick.label) == 1 {
-				labels = append(labels, tick.label[0].text)
-			} else if len(tick.label) == 2 {
-				labels = append(labels, tick.label[0].text+"^"+tick.label[1].text)
+			if !tick.IsMinor() {
+				labels = append(labels, strings.Replace(tick.Label, exponentMark, "^", 1))
 			}
 		}
 		if got := strings.Join(labels, " "); got != c.want {
@@ -202,9 +158,11 @@ func TestOnlyARunawayLeavesThePanel(t *testing.T) {
 
 func TestThinningKeepsExtremes(t *testing.T) {
 	p := gallery()["long"].Panels[0]
-	f := frame{draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: 300, Y: 200}}}, interval{0, 1e5}, p.yExtent()}
+	canvas := draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: 300, Y: 200}}}
+	f := frame{canvas, interval{0, 1e5}, p.yExtent()}
 	zigzag := p.Series[0]
-	zigzag.X = tabulate("", 100_000, 0, 99_999, func(k float64) float64 { return 5e4 * (1 + math.Sin(k)) }).Y
+	swing := func(k float64) float64 { return 5e4 * (1 + math.Sin(k)) }
+	zigzag.X = tabulate("", 100_000, 0, 99_999, swing).Y
 	for _, s := range []Series{p.Series[0], zigzag} {
 		pieces := f.thin(p, s)
 		if len(pieces) != 1 || len(pieces[0]) > 20_000 {
@@ -223,5 +181,52 @@ func TestLabelsAreSpreadApart(t *testing.T) {
 	spread(centres, []vg.Length{10, 10, 10, 10, 10}, 0, 100)
 	if want := []vg.Length{5, 45, 55, 75, 95}; !slices.Equal(centres, want) {
 		t.Errorf("centres %v, want %v", centres, want)
+	}
+}
+
+// A frameRecorder is a plotter that notes where its frame is.
+type frameRecorder struct{ vg.Rectangle }
+
+func (r *frameRecorder) Plot(c draw.Canvas, _ *plot.Plot) { r.Rectangle = c.Rectangle }
+
+func TestFramesLineUp(t *testing.T) {
+	f := gallery()["three"]
+	f.Panels[0].Marks = []Mark{{Name: "beside", At: 0.1, Horizontal: true}}
+	f.Panels[2].Marks = []Mark{{Name: "above", At: 0.1}}
+	f.Panels[2].X.Label = strings.Repeat("a caption of two lines ", 3)
+	p := newPage(f)
+	var frames [3]frameRecorder
+	for i, s := range slices.Concat(p.columns...) {
+		s.plot.Add(&frames[i])
+	}
+	p.draw(draw.NewCanvas(&recorder.Canvas{}, p.width, p.height()))
+	upper, lower, right := frames[0], frames[1], frames[2]
+	for name, pair := range map[string][2]vg.Length{
+		"left edges":  {upper.Min.X, lower.Min.X},
+		"right edges": {upper.Max.X, lower.Max.X},
+		"tops":        {upper.Max.Y, right.Max.Y},
+		"bottoms":     {lower.Min.Y, right.Min.Y},
+		"upper frame": {upper.Size().Y, stackedHeight},
+		"lower frame": {lower.Size().Y, stackedHeight},
+	} {
+		if !(math.Abs(float64(pair[0]-pair[1])) < 1e-9) {
+			t.Errorf("%s: %v and %v", name, pair[0], pair[1])
+		}
+	}
+}
+
+func TestALongLegendFitsThePage(t *testing.T) {
+	f := gallery()["many"]
+	p := newPage(f)
+	if len(p.legend) < 2 || p.legend.size().X > p.width {
+		t.Errorf("%d columns take %v of %v", len(p.legend), p.legend.size().X, p.width)
+	}
+	var b bytes.Buffer
+	if err := f.Write(&b, "svg"); err != nil {
+		t.Fatal(err)
+	}
+	all, err := texts(b.Bytes())
+	if err != nil || !slices.Contains(all, "and 3 more") {
+		t.Errorf("text %q, error %v", all, err)
 	}
 }

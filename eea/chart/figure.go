@@ -1,4 +1,7 @@
 // Package chart draws figures fit for a paper, as SVG, PNG or PDF.
+//
+// gonum/plot draws the axes, ticks, grids, markers and legends, and aligns the panels. This
+// package chooses the ranges and the ticks, thins long series, and names marks.
 package chart
 
 // A Figure is one or more panels under a caption. Panels with equal X axes are

@@ -1,78 +1,97 @@
 package chart
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// A legend is a table of the named series. It stands above the panels, and so covers no data.
-type legend struct {
-	entries []entry
-	names   []block
-	widths  []vg.Length // of the columns
-}
-
 const (
-	swatch      = 24 // the length of a sample of line
-	swatchGap   = 4
-	entryGap    = 12
-	mostEntries = 24
+	swatch      = 24 // points of line, which show the longest pattern of dashes in full
+	entryGap    = 12 // points between columns: clearly more than from a swatch to its name
+	mostEntries = 24 // more would crowd out the panels
 )
 
+// A legend is a table of the named series. It stands above the panels, and so covers no data.
+// One of gonum's is a single column, so several stand side by side.
+type legend []plot.Legend
+
 // newLegend takes the fewest rows that fit in a width.
-func newLegend(t typesetter, entries []entry, width vg.Length) (l legend) {
-	l.entries = slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.name == "" })
-	if more := len(l.entries) - mostEntries; more > 0 {
-		l.entries = append(l.entries[:mostEntries-1], entry{name: "and " + strconv.Itoa(more+1) + " more", kind: kinds})
+func newLegend(entries []entry, width vg.Length) legend {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.name == "" })
+	if len(entries) > mostEntries {
+		const named = mostEntries - 1
+		others := entry{name: fmt.Sprintf("and %d more", len(entries)-named), kind: noKind}
+		entries = append(entries[:named], others)
 	}
-	for _, e := range l.entries {
-		l.names = append(l.names, t.wrap(e.name, width-swatch-swatchGap, 1))
+	for i, e := range entries {
+		entries[i].name = wrap(e.name, width-swatch-gap, 1)
 	}
-	for rows := 1; rows <= len(l.entries); rows++ {
-		l.widths = make([]vg.Length, (len(l.entries)+rows-1)/rows)
-		for i, name := range l.names {
-			column := i % len(l.widths)
-			l.widths[column] = max(l.widths[column], swatch+swatchGap+t.width(name)+entryGap)
-		}
-		if sum(l.widths)-entryGap <= width {
+	var l legend
+	for rows := 1; rows <= len(entries); rows++ {
+		l = legendOf(entries, (len(entries)+rows-1)/rows)
+		if l.size().X <= width {
 			break
 		}
 	}
 	return l
 }
 
-func sum(lengths []vg.Length) (total vg.Length) {
-	for _, l := range lengths {
-		total += l
+// legendOf deals entries out to so many columns, so that they read along the rows.
+func legendOf(entries []entry, columns int) legend {
+	l := slices.Repeat(legend{{
+		TextStyle:      lettering(text.XLeft, text.YBottom),
+		Top:            true,
+		Left:           true,
+		Padding:        gap,
+		YPosition:      draw.PosCenter,
+		ThumbnailWidth: swatch,
+	}}, columns)
+	for i, e := range entries {
+		l[i%columns].Add(e.name, e)
 	}
-	return total
+	return l
 }
 
-func (l legend) height() vg.Length {
-	if len(l.entries) == 0 {
-		return 0
-	}
-	return vg.Length((len(l.entries)-1)/len(l.widths)+1) * leading
-}
-
-// draw hangs the legend from the middle of its top edge.
-func (l legend) draw(c draw.Canvas, t typesetter, top vg.Point) {
-	for i, e := range l.entries {
-		x := top.X - (sum(l.widths)-entryGap)/2 + sum(l.widths[:i%len(l.widths)])
-		y := top.Y - (vg.Length(i/len(l.widths))+0.5)*leading
-		switch e.kind {
-		case pointsKind:
-			c.StrokeLines(e.pen(e.kind), e.marker(vg.Point{X: x + swatch - swatchGap, Y: y}))
-		case bandKind:
-			c.FillPolygon(e.tint(), []vg.Point{{X: x, Y: y - 3}, {X: x + swatch, Y: y - 3}, {X: x + swatch, Y: y + 3}, {X: x, Y: y + 3}})
-			c.StrokeLines(e.pen(pointsKind), e.marker(vg.Point{X: x + swatch/2, Y: y}))
-			fallthrough
-		case lineKind:
-			c.StrokeLine2(e.pen(e.kind), x, y, x+swatch, y)
+func (l legend) size() (size vg.Point) {
+	for i, column := range l {
+		own := column.Rectangle(draw.Canvas{}).Size()
+		size.X += own.X
+		if i > 0 {
+			size.X += entryGap
 		}
-		t.draw(c, l.names[i], vg.Point{X: x + swatch + swatchGap, Y: y}, starting, centred)
+		size.Y = max(size.Y, own.Y+gap)
+	}
+	return size
+}
+
+// draw hangs the legend from the middle of a canvas's top edge.
+func (l legend) draw(c draw.Canvas) {
+	c.Min.X = c.Center().X - l.size().X/2
+	for _, column := range l {
+		column.Draw(c)
+		c.Min.X += column.Rectangle(c).Size().X + entryGap
+	}
+}
+
+// Thumbnail implements plot.Thumbnailer.
+func (e entry) Thumbnail(c *draw.Canvas) {
+	centre := c.Center()
+	if e.kind == bandKind {
+		c.SetColor(e.tint())
+		c.Fill(c.Rectangle.Path())
+	}
+	if e.kind == bandKind || e.kind == lineKind {
+		c.StrokeLine2(e.pen(e.kind), c.Min.X, centre.Y, c.Max.X, centre.Y)
+	}
+	if e.kind == pointsKind {
+		centre.X = c.Max.X - gap // beside its name
+	}
+	if e.kind == bandKind || e.kind == pointsKind {
+		c.DrawGlyph(e.marker(), centre)
 	}
 }

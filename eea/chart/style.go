@@ -2,7 +2,6 @@ package chart
 
 import (
 	"image/color"
-	"math"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -17,24 +16,52 @@ type style struct {
 
 // The colours are Okabe and Ito's ("Color Universal Design"), without their pale yellow.
 var colours = [...]color.NRGBA{
-	{0x00, 0x72, 0xb2, 0xff}, {0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0x00, 0x00, 0x00, 0xff},
-	{0xcc, 0x79, 0xa7, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff},
+	{0x00, 0x72, 0xb2, 0xff}, // blue
+	{0xd5, 0x5e, 0x00, 0xff}, // vermilion
+	{0x00, 0x9e, 0x73, 0xff}, // bluish green
+	{0x00, 0x00, 0x00, 0xff}, // black
+	{0xcc, 0x79, 0xa7, 0xff}, // reddish purple
+	{0xe6, 0x9f, 0x00, 0xff}, // orange
+	{0x56, 0xb4, 0xe9, 0xff}, // sky blue
 }
 
-var dashes = [...][]vg.Length{nil, {5, 2.5}, {1.3, 1.8}, {6, 2, 1.3, 2}, {10, 3}, {5, 2, 1.3, 2, 1.3, 2}}
+var dashes = [...][]vg.Length{
+	nil,                    // solid
+	{5, 2.5},               // dashed
+	{1.3, 1.8},             // dotted
+	{6, 2, 1.3, 2},         // a dash and a dot
+	{10, 3},                // long dashes
+	{5, 2, 1.3, 2, 1.3, 2}, // a dash and two dots
+}
 
-// The markers are a circle, a square, a triangle, a diamond and an inverted triangle.
-var shapes = [...]struct{ sides, turn, radius float64 }{{20, 0, 2.2}, {4, 0.125, 2.8}, {3, 0.25, 3}, {4, 0, 2.9}, {3, 0.75, 3}}
+// Markers are open, so that one shows through another.
+var shapes = [...]draw.GlyphDrawer{
+	draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{}, draw.PlusGlyph{},
+}
 
-// A kind is how a series is drawn. Later kinds lie over earlier ones.
+// Sizes, in points.
+const (
+	lineWidth    = 1.2 // twice the frame's, so that the data stand out
+	thinWidth    = 0.6 // for error bars, and for a line in a band, which is often ragged
+	raggedWidth  = 0.3 // for a line that would otherwise be a blot
+	markerRadius = 2.4 // about the size of a small letter
+)
+
+// bandAlpha lets the grid, and other bands, show through a band.
+const bandAlpha = 0x48
+
+// A kind is how a series is drawn.
 type kind uint8
 
 const (
-	bandKind kind = iota
+	noKind kind = iota // for an entry in the legend that is only text
+	bandKind
 	lineKind
 	pointsKind
-	kinds
 )
+
+// layers is the order of drawing, in which a broad kind hides no fine one.
+var layers = [...]kind{bandKind, lineKind, pointsKind}
 
 func (s Series) kind() kind {
 	switch {
@@ -46,32 +73,34 @@ func (s Series) kind() kind {
 	return lineKind
 }
 
-// pen returns the style of a line. One in a band is often ragged, so it is thin, and has
-// markers in place of dashes.
+// pen returns the style of a line. Dashes would be lost on the ragged line in a band, so that
+// is told by its markers, and has dashes only once the shapes are used up.
 func (s style) pen(k kind) draw.LineStyle {
-	if k == pointsKind {
-		return draw.LineStyle{Color: s.colour, Width: 0.7}
-	}
-	pen := draw.LineStyle{Color: s.colour, Width: 1.2, Dashes: dashes[s.pattern%len(dashes)]}
-	if k == bandKind {
-		pen.Width, pen.Dashes = 0.6, dashes[s.pattern/len(shapes)%len(dashes)]
+	pen := draw.LineStyle{Color: s.colour, Width: thinWidth}
+	switch k {
+	case lineKind:
+		pen.Width = lineWidth
+		pen.Dashes = dashes[s.pattern%len(dashes)]
+	case bandKind:
+		pen.Dashes = dashes[s.pattern/len(shapes)%len(dashes)]
 	}
 	return pen
 }
 
-func (s style) tint() color.Color {
-	s.colour.A = 0x48
+// tint returns the colour of a band.
+func (s style) tint() color.NRGBA {
+	s.colour.A = bandAlpha
 	return s.colour
 }
 
-// marker returns the corners of the style's marker.
-func (s style) marker(centre vg.Point) (corners []vg.Point) {
+func (s style) marker() draw.GlyphStyle {
 	shape := shapes[s.pattern%len(shapes)]
-	for i := 0.0; i < shape.sides+2; i++ { // past the start, so that every corner is a join
-		sin, cos := math.Sincos(2 * math.Pi * (shape.turn + i/shape.sides))
-		corners = append(corners, centre.Add(vg.Point{X: vg.Length(shape.radius * cos), Y: vg.Length(shape.radius * sin)}))
-	}
-	return corners
+	return draw.GlyphStyle{Color: s.colour, Radius: markerRadius, Shape: shape}
+}
+
+// dot returns the marker of a line that is only one point.
+func (s style) dot() draw.GlyphStyle {
+	return draw.GlyphStyle{Color: s.colour, Radius: markerRadius, Shape: draw.CircleGlyph{}}
 }
 
 // An entry is a name and a look that some series share.
@@ -84,27 +113,35 @@ type entry struct {
 // A palette gives each name its look, in order of appearance.
 type palette struct {
 	entries  []entry
-	used     [kinds]int
-	coloured int
-	names    map[string]color.NRGBA
+	coloured int // how many colours have been given out
 }
 
-// entry returns the look of a series. Names that agree up to ", ±" have one colour.
+// entry returns the look of a series. Those without a name share none.
 func (p *palette) entry(s Series) entry {
-	for _, e := range p.entries {
-		if e.name == s.Name && e.kind == s.kind() && s.Name != "" {
-			return e
+	e := entry{name: s.Name, kind: s.kind()}
+	related := false
+	for _, earlier := range p.entries {
+		if e.name != "" && earlier.name == e.name && earlier.kind == e.kind {
+			return earlier
+		}
+		if e.name != "" && subject(earlier.name) == subject(e.name) {
+			e.colour = earlier.colour
+			related = true
+		}
+		if earlier.kind == e.kind {
+			e.pattern++
 		}
 	}
-	subject, _, _ := strings.Cut(s.Name, ", ±")
-	colour, known := p.names[subject]
-	if !known || s.Name == "" {
-		colour = colours[p.coloured%len(colours)]
-		p.names[subject] = colour
+	if !related {
+		e.colour = colours[p.coloured%len(colours)]
 		p.coloured++
 	}
-	e := entry{s.Name, s.kind(), style{colour, p.used[s.kind()]}}
-	p.used[e.kind]++
 	p.entries = append(p.entries, e)
 	return e
+}
+
+// subject returns a name up to any ", ±". Series of one subject have one colour.
+func subject(name string) string {
+	before, _, _ := strings.Cut(name, ", ±")
+	return before
 }

@@ -2,141 +2,127 @@ package chart
 
 import (
 	"image/color"
-	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"codeberg.org/go-fonts/liberation/liberationserifregular"
-	"golang.org/x/image/font/sfnt"
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // Sizes of text, in points.
 const (
-	fontSize   = 10
-	scriptSize = 7.5
-	leading    = 12  // from line to line
-	baseline   = 2.8 // above the bottom of a line
+	fontSize = 10 // that of a paper's own text
+	leading  = 12 // the room for one line
 )
 
-// A line of text is runs, each raised or lowered by its own amount.
-type line []run
+// Scripts, as shares of the font's size. They are near to TeX's.
+const (
+	scriptSize      = 0.75
+	superscriptRise = 0.35
+	subscriptRise   = -0.2
+)
 
+// exponentMark raises the rest of a line. It cannot be printed, so wrap keeps it out of a
+// caller's text.
+const exponentMark = "\x01"
+
+// lettering returns the style of all text, with an alignment.
+func lettering(x text.XAlignment, y text.YAlignment) text.Style {
+	return text.Style{
+		Color:   color.Black,
+		Font:    font.From(plot.DefaultFont, fontSize),
+		XAlign:  x,
+		YAlign:  y,
+		Handler: typesetter{text.Plain{Fonts: font.DefaultCache}},
+	}
+}
+
+func textWidth(s string) vg.Length {
+	return lettering(text.XLeft, text.YBottom).Width(s)
+}
+
+func textHeight(s string) vg.Length {
+	if s == "" {
+		return 0
+	}
+	return lettering(text.XLeft, text.YBottom).Height(s)
+}
+
+// drawText aligns the whole box of a text, descenders included, with a point.
+func drawText(c draw.Canvas, s string, at vg.Point, x text.XAlignment, y text.YAlignment) {
+	style := lettering(x, y)
+	at.Y += style.FontExtents().Descent
+	c.FillText(style, at, s)
+}
+
+// A typesetter is gonum's plain text with subscripts and exponents. The font lacks most of
+// Unicode's own, and gonum's LaTeX would take a $ or \ in a caller's text for markup.
+type typesetter struct{ text.Plain }
+
+// A run is a part of a line that has one size, and one height above the baseline.
 type run struct {
 	text string
+	face font.Face
 	rise vg.Length
 }
 
-// typeset makes a line of plain text. The only markup is that "_max" and "_min" after a
-// Greek letter are subscripts.
-func typeset(s string) (l line) {
+// runs cuts a line at its markup: an exponentMark, and "_max" or "_min" after a Greek letter.
+func (t typesetter) runs(line string, f font.Font) []run {
+	body := t.Fonts.Lookup(f, f.Size)
+	script := t.Fonts.Lookup(f, scriptSize*f.Size)
+	line, exponent, _ := strings.Cut(line, exponentMark)
+	var runs []run
 	from := 0
-	for i := range s {
-		if strings.HasPrefix(s[i:], "_max") || strings.HasPrefix(s[i:], "_min") {
-			if last, _ := utf8.DecodeLastRuneInString(s[:i]); unicode.Is(unicode.Greek, last) {
-				l, from = append(l, run{s[from:i], 0}, run{s[i+1 : i+4], -2}), i+4
-			}
+	for i := range line {
+		if !strings.HasPrefix(line[i:], "_max") && !strings.HasPrefix(line[i:], "_min") {
+			continue
+		}
+		letter, _ := utf8.DecodeLastRuneInString(line[:i])
+		if unicode.Is(unicode.Greek, letter) {
+			end := i + len("_max")
+			runs = append(runs, run{line[from:i], body, 0})
+			runs = append(runs, run{line[i+1 : end], script, subscriptRise * f.Size})
+			from = end
 		}
 	}
-	return append(l, run{s[from:], 0})
+	runs = append(runs, run{line[from:], body, 0})
+	return append(runs, run{exponent, script, superscriptRise * f.Size})
 }
 
-// A typesetter measures and draws text.
-type typesetter struct{ font *sfnt.Font }
-
-func newTypesetter() (typesetter, error) {
-	f, err := sfnt.Parse(liberationserifregular.TTF)
-	return typesetter{f}, err
-}
-
-func (t typesetter) face(r run) *font.Face {
-	f := font.Font{Typeface: "Liberation", Variant: "Serif", Size: fontSize}
-	if r.rise != 0 {
-		f.Size = scriptSize
+// Box implements text.Handler.
+func (t typesetter) Box(line string, f font.Font) (width, height, depth vg.Length) {
+	for _, r := range t.runs(line, f) {
+		width += r.face.Width(r.text)
 	}
-	return &font.Face{Font: f, Face: t.font}
+	extents := t.Extents(f)
+	return width, extents.Ascent, extents.Descent
 }
 
-func (t typesetter) lineWidth(l line) (width vg.Length) {
-	for _, r := range l {
-		width += t.face(r).Width(r.text)
+// Draw implements text.Handler. As gonum's axes expect, text.YBottom is the last baseline.
+func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
+	if strings.TrimSpace(s) == "" {
+		return
 	}
-	return width
-}
-
-// A block is lines of text, from the top down.
-type block []line
-
-func (b block) height() vg.Length { return vg.Length(len(b)) * leading }
-
-func (t typesetter) width(b block) (width vg.Length) {
-	for _, l := range b {
-		width = max(width, t.lineWidth(l))
-	}
-	return width
-}
-
-// wrap breaks text into at most so many lines of a width, between words where it can, and
-// ends it with an ellipsis if there is more. What cannot be printed becomes a space.
-func (t typesetter) wrap(s string, width vg.Length, most int) (b block) {
-	rest := []rune(strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsGraphic(r) }), " "))
-	for len(rest) > 0 {
-		const longest = 300 // letters, however narrow
-		end, space := 1, 0
-		for ; end < min(len(rest), longest); end++ {
-			if rest[end] == ' ' && rest[end-1] != '=' && (end+1 == len(rest) || rest[end+1] != '=') {
-				space = end
-			}
-			if t.lineWidth(typeset(string(rest[:end+1]))) > width {
-				break
-			}
-		}
-		if end < len(rest) && len(b) == most-1 {
-			return append(b, typeset(string(rest[:max(0, end-2)])+"…"))
-		}
-		if end < len(rest) && space > 0 {
-			end = space
-		}
-		b, rest = append(b, typeset(string(rest[:end]))), rest[end:]
-		if len(rest) > 0 && rest[0] == ' ' {
-			rest = rest[1:]
-		}
-	}
-	return b
-}
-
-// An alignment is the share of a block's width, or height, that lies left of, or below, a point.
-type alignment vg.Length
-
-const (
-	starting alignment = 0
-	centred  alignment = 0.5
-	ending   alignment = 1
-)
-
-func (t typesetter) draw(c vg.Canvas, b block, at vg.Point, across, up alignment) {
-	c.SetColor(color.Black)
-	y := at.Y + vg.Length(1-up)*b.height() + baseline
-	for _, l := range b {
-		y -= leading
-		x := at.X - vg.Length(across)*t.lineWidth(l)
-		for _, r := range l {
-			face := t.face(r)
-			x += face.Width(r.text)
-			if shown := strings.TrimLeft(r.text, " "); shown != "" { // SVG would drop the space
-				c.FillString(*face, vg.Point{X: x - face.Width(shown), Y: y + r.rise}, shown)
-			}
-		}
-	}
-}
-
-// drawUpright draws a block that reads upwards, centred on a point of its left edge.
-func (t typesetter) drawUpright(c vg.Canvas, b block, at vg.Point) {
+	c.SetColor(style.Color)
 	c.Push()
+	defer c.Pop()
 	c.Translate(at)
-	c.Rotate(math.Pi / 2)
-	t.draw(c, b, vg.Point{}, centred, ending)
-	c.Pop()
+	c.Rotate(style.Rotation)
+	lines := t.Lines(s)
+	bottom := vg.Length(style.YAlign) * style.Height(s)
+	for i, line := range lines {
+		x := vg.Length(style.XAlign) * style.Width(line)
+		y := bottom + vg.Length(len(lines)-1-i)*style.FontExtents().Height
+		for _, r := range t.runs(line, style.Font) {
+			x += r.face.Width(r.text)
+			shown := strings.TrimLeft(r.text, " ") // SVG would drop the space
+			if shown != "" {
+				c.FillString(r.face, vg.Point{X: x - r.face.Width(shown), Y: y + r.rise}, shown)
+			}
+		}
+	}
 }

@@ -12,24 +12,21 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// Only gonum's canvases are used. Its root package parses twelve fonts whenever a program
-// starts, and its legend lies over the data.
+// printDPI is the resolution that journals commonly ask of a picture in colour.
+const printDPI = 300
 
 // Write draws the figure as "svg", "png" or "pdf".
 func (f Figure) Write(w io.Writer, format string) error {
-	t, err := newTypesetter()
-	if err != nil {
-		return err
-	}
-	p := newPage(f, t)
+	p := newPage(f)
 	var canvas vg.CanvasWriterTo
 	switch format {
 	case "svg":
-		canvas = svgCanvas{vgsvg.New(p.size.X, p.size.Y)}
+		canvas = svgCanvas{vgsvg.New(p.width, p.height())}
 	case "png":
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(p.size.X, p.size.Y), vgimg.UseDPI(300))}
+		pixels := vgimg.NewWith(vgimg.UseWH(p.width, p.height()), vgimg.UseDPI(printDPI))
+		canvas = vgimg.PngCanvas{Canvas: pixels}
 	case "pdf":
-		canvas = pdfCanvas{vgpdf.New(p.size.X, p.size.Y)}
+		canvas = pdfCanvas{vgpdf.New(p.width, p.height())}
 	default:
 		return fmt.Errorf("cannot draw a figure as %q: use svg, png or pdf", format)
 	}
@@ -37,6 +34,6 @@ func (f Figure) Write(w io.Writer, format string) error {
 	c.SetColor(color.White)
 	c.Fill(c.Rectangle.Path())
 	p.draw(c)
-	_, err = canvas.WriteTo(w)
+	_, err := canvas.WriteTo(w)
 	return err
 }
