@@ -10,35 +10,6 @@ import (
 	"unicode/utf8"
 )
 
-// spaces is the separator that stands for any run of blanks.
-const spaces = ' '
-
-// split appends the cells of a line to dst, without quotes or empty cells at the end.
-func split(dst [][]byte, line []byte, separator byte) [][]byte {
-	for len(line) > 0 {
-		if separator == spaces {
-			line = bytes.TrimLeft(line, " \t")
-		}
-		end, quoted := 0, false
-		for ; end < len(line); end++ {
-			if c := line[end]; c == '"' {
-				quoted = !quoted
-			} else if !quoted && (c == separator || c == '\t' && separator == spaces) {
-				break
-			}
-		}
-		cell := bytes.TrimSpace(line[:end])
-		if n := len(cell); n >= 2 && cell[0] == cell[n-1] && (cell[0] == '"' || cell[0] == '\'') {
-			cell = bytes.TrimSpace(cell[1 : n-1])
-		}
-		dst, line = append(dst, cell), line[min(end+1, len(line)):]
-	}
-	for len(dst) > 0 && len(dst[len(dst)-1]) == 0 {
-		dst = dst[:len(dst)-1]
-	}
-	return dst
-}
-
 // normalise appends a cell to dst with a decimal point and a plain minus sign.
 func normalise(dst, cell []byte) []byte {
 	for i := 0; i < len(cell); i++ {
@@ -46,7 +17,8 @@ func normalise(dst, cell []byte) []byte {
 		case c == ',':
 			dst = append(dst, '.')
 		case c == unicodeMinus[0] && bytes.HasPrefix(cell[i:], []byte(unicodeMinus)):
-			dst, i = append(dst, '-'), i+len(unicodeMinus)-1
+			dst = append(dst, '-')
+			i += len(unicodeMinus) - 1
 		default:
 			dst = append(dst, c)
 		}
@@ -54,7 +26,11 @@ func normalise(dst, cell []byte) []byte {
 	return dst
 }
 
-const unicodeMinus = "\u2212"
+// The minus signs of typeset text, and of East Asian keyboards.
+const (
+	unicodeMinus   = "\u2212"
+	fullWidthMinus = "\uff0d"
+)
 
 var (
 	errNotNumber = errors.New("is not a number such as 0.05, -1e-3 or 1/20")
@@ -71,15 +47,16 @@ func value(cell []byte) (float64, error) {
 		divisor, err = decimal(below)
 		x /= divisor
 	}
-	if err == nil && !(math.Abs(x) <= math.MaxFloat64) {
+	if err == nil && (math.IsNaN(x) || math.IsInf(x, 0)) {
 		return 0, errNotFinite
 	}
 	return x, err
 }
 
+// decimal is ParseFloat without its words, underscores and hexadecimal.
 func decimal(text []byte) (float64, error) {
 	for _, c := range text {
-		if !isDigit(c) && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+		if !isDigit(c) && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
 			return 0, errNotNumber
 		}
 	}
@@ -99,18 +76,24 @@ var placeholders = []string{
 }
 
 func isPlaceholder(cell []byte) bool {
-	return len(cell) < 12 && slices.Contains(placeholders, string(bytes.ToLower(bytes.TrimLeft(cell, "+-"))))
+	const longest = 11 // bytes: enough for any of them with its sign, and prose is not copied
+	if len(cell) > longest {
+		return false
+	}
+	return slices.Contains(placeholders, string(bytes.ToLower(bytes.TrimLeft(cell, "+-"))))
 }
+
+func isFilled(cell []byte) bool { return len(cell) > 0 }
 
 // startsAsNumber reports whether a cell is a number, or a damaged one.
 func startsAsNumber(cell []byte) bool {
-	first, _ := utf8.DecodeRune(bytes.TrimLeft(cell, "+-.,(\uff0d"+unicodeMinus))
+	first, _ := utf8.DecodeRune(bytes.TrimLeft(cell, "+-.,("+unicodeMinus+fullWidthMinus))
 	return unicode.IsDigit(first)
 }
 
 // isText reports whether a cell is neither a number nor stands in for one.
 func isText(cell []byte) bool {
-	var buffer [32]byte
+	var buffer [32]byte // holds a float64 written in full, without allocating
 	_, err := value(normalise(buffer[:0], cell))
 	return err == errNotNumber && !isPlaceholder(cell)
 }

@@ -51,11 +51,19 @@ func TestTwoColumns(t *testing.T) {
 		"x\td\n0,5\t1/3\n-2\t1e-3\n",
 		"# x d\n0.5   1/3\n-2  1e-3\n",
 		"Rate,48000\n\"x\", \"d\"\n\"0,5\", 1/3\n-2, 1e-3\n",
-		"Bench log\nwhen,x,d,remark\n2024-01-05 10:00:00,0.5,1/3,\"loud, close\"\n2024-01-05 10:00:01,-2,1e-3,\n",
+		"Bench log\nwhen,x,d,remark\n" +
+			"2024-01-05 10:00:00,0.5,1/3,\"loud, close\"\n2024-01-05 10:00:01,-2,1e-3,\n",
 		"```\nx;name;d\n0,5;left;1/3\n\n-2;right;1e-3\n```\n",
 		"index,x,d\n1,0.5,1/3\n2,-2,1e-3\n",
+		// Quotes as they are typed or aligned, which is not as CSV has them.
+		"\"x\"   , \"d\"\n\"0.5\" , 1/3\n\"-2\"  , 1e-3\n",
+		"\"x\"\t\"d\"\n0.5 1/3\n-2 1e-3\n",
+		"x,remark,d\n0.5,\"loud\" at first,1/3\n-2,quiet,1e-3\n",
+		"x,remark,d\n0.5,said \"one, two\",1/3\n-2,quiet,1e-3\n",
+		"'x','d'\n'0.5','1/3'\n-2,1e-3\n",
 	} {
-		if table, err := Read(strings.NewReader(text), 9); err != nil || !reflect.DeepEqual(table, want) {
+		table, err := Read(strings.NewReader(text), 9)
+		if err != nil || !reflect.DeepEqual(table, want) {
 			t.Errorf("%q: got %v, %v", text, table, err)
 		}
 	}
@@ -98,7 +106,8 @@ var faults = map[string]string{
 
 func TestFaults(t *testing.T) {
 	for text, want := range faults {
-		if table, err := Read(strings.NewReader(text), 20); err == nil || !strings.Contains(err.Error(), want) {
+		table, err := Read(strings.NewReader(text), 20)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, %v; want an error with %q", text, table, err, want)
 		}
 	}
@@ -107,11 +116,13 @@ func TestFaults(t *testing.T) {
 func TestReadColumn(t *testing.T) {
 	for _, text := range []string{
 		"k,beta,mse,msd\n0,0.1,1,3\n1,0.2,overflow,overflow\n",
-		"LMS, N = 3, exact\nInput power 1, SNR 20 dB\n\nk  beta  mse\n0  0.1   2\n1  0.2   unstable\n\nThe final MSD is 0.01.\nIt took 2 steps.\n",
+		"LMS, N = 3, exact\nInput power 1, SNR 20 dB\n\n" +
+			"k  beta  mse\n0  0.1   2\n1  0.2   unstable\n\nThe final MSD is 0.01.\nIt took 2 steps.\n",
 		"0.1 0.2",
 		"mu\n0.1\n0.2\n",
 	} {
-		if got, err := ReadColumn(strings.NewReader(text), "beta", 2); err != nil || !reflect.DeepEqual(got, []string{"0.1", "0.2"}) {
+		got, err := ReadColumn(strings.NewReader(text), "beta", 2)
+		if err != nil || !reflect.DeepEqual(got, []string{"0.1", "0.2"}) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
@@ -138,7 +149,8 @@ func TestLongFilesStream(t *testing.T) {
 			}
 			sum += row[0]
 		})
-		if _, err := r.Next(); err != io.EOF || sum != -n/4 || allocations != 0 {
+		_, err = r.Next()
+		if err != io.EOF || sum != -n/4 || allocations != 0 {
 			t.Errorf("%q: sum %v, %v allocations a row, then %v", cell, sum, allocations, err)
 		}
 	}

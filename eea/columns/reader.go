@@ -1,8 +1,8 @@
 // Package columns reads columns of numbers as MATLAB, NumPy, spreadsheets and eea save
 // them: with or without titles and comments, with commas, semicolons, tabs or spaces,
 // and with decimal points or commas. Columns of text, and a first that counts the rows,
-// are left out, and a lone row without titles is read as a column. What is ambiguous, ragged or not
-// a finite number is an error that names the line.
+// are left out, and a lone row without titles is read as a column. What is ambiguous,
+// ragged or not a finite number is an error that names the line.
 package columns
 
 import (
@@ -13,7 +13,8 @@ import (
 	"eea/eea/model"
 )
 
-// headSize is how many bytes are read ahead to find the layout.
+// headSize is how many bytes are read ahead to find the layout: thousands of rows, which
+// seldom leave a doubt, and yet take little time or memory.
 const headSize = 256 << 10
 
 // A Reader reads a file row by row, in constant memory.
@@ -26,42 +27,57 @@ type Reader struct {
 
 	lone [][]byte // what is left of a file's only row
 	mark byte     // the decimal mark, once one is seen
-	// exponents counts the rows so far if the last cell of each had one, or is negative.
-	exponents int
 
-	spacing spacing
+	spacing   spacing
+	exponents exponents
 
-	text []byte
+	text []byte // the normal form of the last cell that was read
 	row  []float64
 }
 
 // NewReader reads ahead far enough to know the file's columns.
 func NewReader(source io.Reader) (*Reader, error) {
 	r := &Reader{lines: newLines(source)}
-	var head []line
-	for size, long := 0, 0; size < headSize || long == 1; {
-		l, err := r.lines.next()
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		l.text = bytes.Clone(l.text)
-		if head, size = append(head, l), size+len(l.text)+1; size >= headSize && !l.comment {
-			long++ // one line more shows whether a long row is the only one
-		}
+	head, err := readHead(r.lines)
+	if err != nil {
+		return nil, err
 	}
-	var err error
-	if r.layout, r.ahead, err = findLayout(head); err != nil {
+	r.layout, r.ahead, err = findLayout(head)
+	if err != nil {
 		return nil, err
 	}
 	if len(r.ahead) == 1 && r.titles == nil {
-		r.line, r.ahead = r.ahead[0], nil
-		r.lone = split(nil, r.line.text, r.separator)[r.kept[0]:]
-		r.width, r.margin, r.kept = 1, 0, []int{0}
+		r.line = r.ahead[0]
+		r.ahead = nil
+		r.lone = r.separator.split(nil, r.line.text)[r.kept[0]:]
+		r.layout = layout{separator: r.separator, width: 1, kept: []int{0}}
 	}
 	r.row = make([]float64, r.Width())
 	return r, nil
+}
+
+// readHead returns the lines of the first headSize bytes. If the last is not a comment, it
+// reads one more such, which shows whether a long row is the only one.
+func readHead(source *lines) ([]line, error) {
+	var head []line
+	size := 0
+	beyond := 0 // lines that end past headSize, and are not comments
+	for size < headSize || beyond == 1 {
+		l, err := source.next()
+		if err == io.EOF {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		l.text = bytes.Clone(l.text)
+		head = append(head, l)
+		size += len(l.text) + 1
+		if size >= headSize && !l.comment {
+			beyond++
+		}
+	}
+	return head, nil
 }
 
 // Width returns the number of columns.
@@ -92,11 +108,13 @@ func (r *Reader) Next() ([]float64, error) {
 // nextLine moves to the next line that is not a comment.
 func (r *Reader) nextLine() (err error) {
 	if len(r.ahead) > 0 {
-		r.line, r.ahead = r.ahead[0], r.ahead[1:]
+		r.line = r.ahead[0]
+		r.ahead = r.ahead[1:]
 		return nil
 	}
 	for {
-		if r.line, err = r.lines.next(); err != nil || !r.line.comment {
+		r.line, err = r.lines.next()
+		if err != nil || !r.line.comment {
 			return err
 		}
 	}
@@ -105,14 +123,15 @@ func (r *Reader) nextLine() (err error) {
 // advance splits the next row into cells.
 func (r *Reader) advance() error {
 	if len(r.lone) > 0 {
-		r.cells, r.lone = r.lone[:1:1], r.lone[1:]
+		r.cells = r.lone[:1:1]
+		r.lone = r.lone[1:]
 		return nil
 	}
 	if err := r.nextLine(); err != nil {
 		return err
 	}
-	r.cells = split(r.cells[:0], r.line.text, r.separator)
-	if r.line.afterBlank && !r.ragged && len(r.cells) > 0 && !startsAsNumber(r.cells[0]) && !r.line.isRow() {
+	r.cells = r.separator.split(r.cells[:0], r.line.text)
+	if r.atFooter() {
 		return r.skipFooter()
 	}
 	if r.width-r.margin == 1 {
@@ -124,26 +143,27 @@ func (r *Reader) advance() error {
 		r.cells = append(r.cells, nil)
 	}
 	if len(r.cells) != r.width {
-		return r.line.errorf("has %d values where the first row has %d: the file may be cut short or damaged", len(r.cells), r.width)
+		return r.line.errorf("has %d values where the first row has %d: "+
+			"the file may be cut short or damaged", len(r.cells), r.width)
 	}
-	if slices.ContainsFunc(r.cells[:r.margin], func(cell []byte) bool { return len(cell) > 0 }) {
+	if slices.ContainsFunc(r.cells[:r.margin], isFilled) {
 		return r.line.errorf("has a value in a column that is empty in the first row")
 	}
-	switch last := r.cells[r.kept[len(r.kept)-1]]; {
-	case r.exponents < 0:
-	case bytes.ContainsAny(last, "eE"):
-		r.exponents++
-	case r.line.unended && r.exponents >= 8:
-		return r.line.errorf("%s lacks the exponent of every row above: the file seems cut short", model.Quote(last))
-	default:
-		r.exponents = -1
+	return r.exponents.check(&r.line, r.cells[r.kept[len(r.kept)-1]])
+}
+
+// atFooter reports whether the current line is prose that a blank line parts from the table.
+func (r *Reader) atFooter() bool {
+	if !r.line.afterBlank || r.ragged || len(r.cells) == 0 {
+		return false
 	}
-	return nil
+	return !startsAsNumber(r.cells[0]) && !r.line.isRow()
 }
 
 // skipFooter reads the prose beneath a table, and returns io.EOF if no row follows it.
 func (r *Reader) skipFooter() error {
-	interrupted := r.line.errorf("%s interrupts the numbers: keep one table in a file", model.Quote(r.line.text))
+	interrupted := r.line.errorf("%s interrupts the numbers: keep one table in a file",
+		model.Quote(r.line.text))
 	for {
 		if err := r.nextLine(); err != nil {
 			return err
@@ -168,12 +188,14 @@ func (r *Reader) cell(i int) (float64, error) {
 		return 0, r.line.errorf("%s %v", model.Quote(cell), err)
 	}
 	for _, mark := range []byte(".,") {
-		if mark != r.mark && bytes.IndexByte(cell, mark) >= 0 {
-			if r.mark != 0 {
-				return 0, r.line.errorf("%s has %q where the numbers above have %q: use one decimal mark, and no grouping", model.Quote(cell), mark, r.mark)
-			}
-			r.mark = mark
+		if mark == r.mark || !hasByte(cell, mark) {
+			continue
 		}
+		if r.mark != 0 {
+			return 0, r.line.errorf("%s has %q where the numbers above have %q: "+
+				"use one decimal mark, and no grouping", model.Quote(cell), mark, r.mark)
+		}
+		r.mark = mark
 	}
 	return x, nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"eea/eea/model"
@@ -45,7 +44,8 @@ func ReadColumn(source io.Reader, title string, mostRows int) ([]string, error) 
 		return nil, err
 	case at >= 0:
 	case r.Width() == 1 && len(r.titles) > 0 && mistyped.MatchString(r.titles[r.kept[0]]):
-		return nil, fmt.Errorf("starts with %s, which may be a mistyped number or a title: correct it, or remove it", model.Quote(r.titles[r.kept[0]]))
+		return nil, fmt.Errorf("starts with %s, which may be a mistyped number or a title: "+
+			"correct it, or remove it", model.Quote(r.titles[r.kept[0]]))
 	case r.Width() == 1:
 		at = r.kept[0]
 	case title == "":
@@ -60,30 +60,18 @@ func ReadColumn(source io.Reader, title string, mostRows int) ([]string, error) 
 	return columns[0], nil
 }
 
-// Titled returns the index of a title, or -1. Its case matters only if another differs from
-// it in nothing else. Two that it could be are an error.
-func Titled(titles []string, title string) (int, error) {
-	isTitle := func(t string) bool { return t == title }
-	if !slices.Contains(titles, title) {
-		isTitle = func(t string) bool { return strings.EqualFold(t, title) }
-	}
-	at := slices.IndexFunc(titles, isTitle)
-	if at < 0 || title == "" {
-		return -1, nil
-	}
-	if slices.ContainsFunc(titles[at+1:], isTitle) {
-		return -1, fmt.Errorf("has more than one column titled %s: rename one", model.Quote(title))
-	}
-	return at, nil
-}
+// longNumber is a length of text that no float64 needs, and that model.Parse still allows.
+const longNumber = 100
 
 // collect returns the text of the columns at some places.
 func (r *Reader) collect(places []int, mostRows int) ([][]string, error) {
 	columns := make([][]string, len(places))
 	for rows := 0; ; rows++ {
-		if err := r.advance(); err == io.EOF {
+		err := r.advance()
+		if err == io.EOF {
 			return columns, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		if rows >= mostRows {
@@ -96,7 +84,7 @@ func (r *Reader) collect(places []int, mostRows int) ([][]string, error) {
 			}
 			text := string(r.text)
 			// Parse is slow, and stricter than cell only about underflow, fractions and length.
-			if x == 0 && text != "0" || len(text) > 100 || strings.Contains(text, "/") {
+			if x == 0 && text != "0" || len(text) > longNumber || strings.Contains(text, "/") {
 				if _, err := model.Parse(text); err != nil {
 					return nil, r.line.errorf("%v", err)
 				}
