@@ -85,6 +85,7 @@ var faults = map[string]string{
 	"\uff11\n2\n":                           "line 1",
 	"1,2.5,odd\n3,4.5\n":                    `line 1: "odd" is not a number`,
 	"x,d\n,0.5\n":                           "line 2: a cell is empty",
+	",0\n\"\"\n":                            "line 2: a cell is empty",
 	"0,5;1\n1.234;2\n":                      `line 2: "1.234" has '.'`,
 	"0.5,1\n0.25":                           "line 2: has 1 values",
 	"0.5,1,2\n0.5,,3\n":                     "line 2: a cell is empty",

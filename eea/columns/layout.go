@@ -59,8 +59,13 @@ func layoutOfNumbers(head []line) (layout, []line, error) {
 	for i := l.margin; i < l.width; i++ {
 		l.kept = append(l.kept, i)
 	}
-	err := l.findTitles(above, rows)
-	return l, rows, err
+	if err := l.findTitles(above, rows); err != nil {
+		return layout{}, nil, err
+	}
+	if l.width == 0 { // beneath pandas' titles, a row may be only ""
+		return layout{}, nil, rows[0].errorf("%v", errEmpty)
+	}
+	return l, rows, nil
 }
 
 // layoutWithText recognises a table with a header, in which some columns hold no number
