@@ -135,7 +135,8 @@ func noRows(head []line) error {
 		cells := l.cells()
 		if !l.comment && slices.ContainsFunc(cells, startsAsNumber) {
 			word := cells[slices.IndexFunc(cells, isText)]
-			return l.errorf("%s %v, and no line holds only numbers", model.Quote(word), errNotNumber)
+			return l.errorf("%s %v, and no line holds only numbers",
+				model.Quote(word), errNotNumber)
 		}
 	}
 	return errors.New("holds no numbers")

@@ -27,8 +27,8 @@ func (s *spacing) check(row line) error {
 	case s.rows == 3:
 		blank = s.usual.first + row.gap.lines
 	default:
-		return row.errorf("lacks the blank lines of the rows above, so those may be missing values: " +
-			"fill them, or delete them")
+		return row.errorf("lacks the blank lines of the rows above, " +
+			"so those may be missing values: fill them, or delete them")
 	}
 	return fmt.Errorf("line %d: is blank, and may be a missing value: fill it, or delete it", blank)
 }

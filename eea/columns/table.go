@@ -75,7 +75,8 @@ func (r *Reader) collect(places []int, mostRows int) ([][]string, error) {
 			return nil, err
 		}
 		if rows >= mostRows {
-			return nil, fmt.Errorf("has more than %d values in a column, which is the limit", mostRows)
+			return nil, fmt.Errorf("has more than %d values in a column, which is the limit",
+				mostRows)
 		}
 		for i := range columns {
 			x, err := r.cell(places[i])
