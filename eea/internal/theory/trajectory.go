@@ -5,26 +5,38 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"eea/solver"
 )
 
 // A Trajectory follows the mean and the covariance from k = 0. It is an eea.Trajectory.
 type Trajectory struct {
-	f              *Filter
-	m, slope       []float64 // m(k+1) = m - beta slope
+	f *Filter
+
+	m     []float64
+	slope []float64 // m(k+1) = m - beta slope
+
 	k              square
 	decay, scatter square // K(k+1) = K - beta decay + beta^2 scatter + drift
-	lostM, lostK   []float64
-	ready          bool // whether slope, decay and scatter are those of this m and k
+
+	carryM, carryK []float64 // of Kahan's summation, for each element of m and k
+	ready          bool      // whether slope, decay and scatter are those of this m and k
 	msd            float64
-	series         [3]float64
+	series         [3]float64 // the storage for NextMSD and NextMSE
 }
 
 // Start returns the trajectory at k = 0.
 func (f *Filter) Start() *Trajectory {
 	n := len(f.start)
 	t := &Trajectory{
-		f: f, m: slices.Clone(f.start), slope: make([]float64, n), lostM: make([]float64, n),
-		k: f.covariance(), decay: f.covariance(), scatter: f.covariance(), lostK: f.covariance().data,
+		f:       f,
+		m:       slices.Clone(f.start),
+		slope:   make([]float64, n),
+		k:       f.covariance(),
+		decay:   f.covariance(),
+		scatter: f.covariance(),
+		carryM:  make([]float64, n),
+		carryK:  f.covariance().data,
 	}
 	t.msd = f.msd.mean(t.m, t.k)
 	return t
@@ -47,13 +59,16 @@ func (t *Trajectory) NextMSD() []float64 { return t.next(t.f.msd) }
 // NextMSE is NextMSD for the MSE.
 func (t *Trajectory) NextMSE() []float64 { return t.next(t.f.emse) }
 
+// next returns the mean of q at k+1 as a polynomial in the step size, without its constant.
 func (t *Trajectory) next(q quadratic) []float64 {
 	t.prepare()
-	t.series[1] = -q.matrix.inner(t.decay) - 2*(q.matrix.form(t.slope, t.m)+floats.Dot(q.linear, t.slope))
+	along := q.matrix.form(t.slope, t.m) + floats.Dot(q.linear, t.slope)
+	t.series[1] = -q.matrix.inner(t.decay) - 2*along
 	t.series[2] = q.matrix.inner(t.scatter) + q.matrix.form(t.slope, t.slope)
 	return t.series[:]
 }
 
+// prepare sets slope, decay and scatter, none of which depends on the step size.
 func (t *Trajectory) prepare() {
 	if !t.ready {
 		t.f.setScatter(t.scatter, t.k, t.m, t.slope)
@@ -69,24 +84,28 @@ func (t *Trajectory) Advance(beta float64) {
 		return
 	}
 	t.prepare()
+	// The increments of K and m overwrite scatter and slope.
 	for i, decay := range t.decay.data {
 		t.scatter.data[i] = beta * (beta*t.scatter.data[i] - decay)
 	}
 	t.scatter.add(1, t.f.drift)
 	floats.Scale(-beta, t.slope)
-	accumulate(t.k.data, t.lostK, t.scatter.data)
-	accumulate(t.m, t.lostM, t.slope)
-	t.ready, t.msd = false, t.f.msd.mean(t.m, t.k)
+	accumulate(t.k.data, t.carryK, t.scatter.data)
+	accumulate(t.m, t.carryM, t.slope)
+	t.ready = false
+	t.msd = t.f.msd.mean(t.m, t.k)
 }
 
-// accumulate adds by Kahan's summation, so that millions of tiny steps lose no digits. What
-// has decayed to the slow, subnormal numbers becomes 0.
-func accumulate(sums, lost, increments []float64) {
+// accumulate adds increments to sums by Kahan's summation.
+func accumulate(sums, carries, increments []float64) {
+	// Arithmetic is slow on subnormal numbers, which start at 2e-308. A sum that has decayed
+	// nearly that far becomes 0.
+	const negligible = 1e-305
 	for i, old := range sums {
-		increment := increments[i] - lost[i]
-		sum := old + increment
-		if sums[i], lost[i] = sum, (sum-old)-increment; math.Abs(sum) < 1e-305 {
-			sums[i], lost[i] = 0, 0
+		sum, carry := solver.KahanAdd(old, carries[i], increments[i])
+		if math.Abs(sum) < negligible {
+			sum, carry = 0, 0
 		}
+		sums[i], carries[i] = sum, carry
 	}
 }
