@@ -165,7 +165,7 @@ func BestXi(ctx context.Context, m model.Model, beta float64, maxMemory int64) (
 		last = now
 	}
 	if best > 0 {
-		best = math.Exp(minimise(func(x float64) float64 { return emse(math.Exp(x)) }, math.Log(best), stride, 3e-6))
+		best = math.Exp(solver.GoldenSection(func(x float64) float64 { return emse(math.Exp(x)) }, math.Log(best), stride, 3e-6))
 	}
 	if err == nil && !isFinite(least) {
 		err = errors.New("no regulariser makes this step size stable: use a smaller one")
@@ -195,23 +195,4 @@ func (f *Filter) SteadyOrUnstable(ctx context.Context, beta float64) (Steady, er
 		return unstable, nil
 	}
 	return s, err
-}
-
-// minimise returns a local minimum within some reach of x, and no higher than at x, by
-// golden sections. The function may be +Inf.
-func minimise(f func(float64) float64, x, reach, tolerance float64) float64 {
-	lo, hi, least := x-reach, x+reach, f(x)
-	for hi-lo > tolerance {
-		near, far := &lo, &hi
-		if x-lo > hi-x {
-			near, far = far, near
-		}
-		probe := x + (2-math.Phi)*(*far-x)
-		if value := f(probe); value < least {
-			*near, x, least = x, probe, value
-		} else {
-			*far = probe
-		}
-	}
-	return x
 }

@@ -192,7 +192,7 @@ func (t *Tone) worst(ctx context.Context, beta float64, closely bool) (phase, gr
 		}
 	}
 	if closely {
-		phase = minimise(func(phase float64) float64 { return -at(phase) }, phase, spacing, 1e-5*spacing)
+		phase = solver.GoldenSection(func(phase float64) float64 { return -at(phase) }, phase, spacing, 1e-5*spacing)
 		growth = at(phase)
 	}
 	return phase, growth
