@@ -1,6 +1,13 @@
 // Package solver analyses a linear system y(k+1) = A(beta) y(k) without forming A:
-// its spectral radius, the step size at which that reaches 1, its steady state, and
-// the best sequences of step sizes. It knows nothing of filters.
+// its spectral radius rho, the step size beta at which that reaches 1, its steady state,
+// and the best sequences of step sizes. It knows nothing of filters.
+//
+// An element of y is a state. A mode is an eigenvector of A, and a slow mode is one whose
+// eigenvalue tends to 1 as beta tends to 0. The bound is the smallest positive beta at
+// which rho is 1.
+//
+// The package also holds the general methods that such analyses share: [FixedPoint],
+// [Davidson] and [ProjectedRadius] for any linear [Map], and [GoldenSection] and [KahanAdd].
 package solver
 
 import (
@@ -9,24 +16,34 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+// A Map sets dst to a fixed matrix times x. The two do not overlap.
+type Map func(dst, x []float64)
+
 // An Operator is a matrix that depends on the step size.
 type Operator interface {
+	// Size returns the number of states.
 	Size() int
 	// Apply sets dst to A(beta) y. The two do not overlap.
 	Apply(dst, y []float64, beta float64)
 }
 
-// A Block is an operator whose first states, its core, carry its slow modes: those
-// whose eigenvalues tend to 1 as beta tends to 0.
-type Block interface {
+// A Startable is an operator that knows where a search for its eigenvalues should start.
+type Startable interface {
 	Operator
+	// Start sets y to a vector that excites every mode.
+	Start(y []float64)
+}
+
+// A Block is an operator whose first states, its core, carry its slow modes. The core is
+// usually small enough to be solved directly, which leaves only fast modes to iterate on.
+type Block interface {
+	Startable
+	// Core returns the number of states in the core.
 	Core() int
 	// Split is Apply, but on the core it gives (A - I) y, free of cancellation.
 	Split(dst, y []float64, beta float64)
 	// CoreMatrix returns A(beta) - I on the core alone, or nil if that is too large.
 	CoreMatrix(beta float64) *mat.Dense
-	// Start sets y to a vector that excites every mode.
-	Start(y []float64)
 }
 
 var (
@@ -38,51 +55,16 @@ var (
 	ErrAlwaysStable = errors.New("no step size is unstable")
 )
 
-// A relaxation is the map y -> y + P^-1 (A y - y), where P is I - A on the core and
-// the identity elsewhere. It has the fixed points of A, but none of its slow modes.
-type relaxation struct {
-	Block
-	lu   *mat.LU // of -P on the core; nil leaves P = I
-	step *mat.VecDense
-}
-
-// newRelaxation takes P at the given step size.
-func newRelaxation(b Block, beta float64) *relaxation {
-	r := &relaxation{Block: b}
-	if m := b.CoreMatrix(beta); m != nil {
-		var lu mat.LU
-		if lu.Factorize(m); lu.Cond() < mat.ConditionTolerance {
-			r.lu, r.step = &lu, mat.NewVecDense(b.Core(), nil)
-		}
-	}
-	return r
-}
-
-// precondition multiplies v by P^-1.
-func (r *relaxation) precondition(v []float64) {
-	if r.lu != nil {
-		core := mat.NewVecDense(r.Core(), v[:r.Core()])
-		_ = r.lu.SolveVecTo(r.step, false, core) // its condition has been checked
-		core.ScaleVec(-1, r.step)
-	}
-}
-
-// Apply sets dst to the map of y.
-func (r *relaxation) Apply(dst, y []float64, beta float64) {
-	r.Split(dst, y, beta)
-	r.precondition(dst)
-	for i, v := range y[:r.Core()] {
-		dst[i] += v
-	}
-}
-
-// repeat sets dst to A^n y. It overwrites spare, which may not be y.
+// repeat sets dst to A^n y, for a positive n. It overwrites spare, which may not be y.
 func repeat(a Operator, dst, spare, y []float64, beta float64, n int) {
-	if n%2 == 1 {
-		dst, spare = spare, dst
+	// The steps write to the two vectors in turn, and the last must write to dst.
+	into, other := dst, spare
+	if n%2 == 0 {
+		into, other = other, into
 	}
 	for range n {
-		a.Apply(spare, y, beta)
-		y, spare, dst = spare, dst, spare
+		a.Apply(into, y, beta)
+		y = into
+		into, other = other, into
 	}
 }

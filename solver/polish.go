@@ -115,11 +115,3 @@ func mix(y []float64, history []iterate) iterate {
 	assign(y, vectors, weights...)
 	return mixed
 }
-
-// backSubstitute overwrites b with the solution of R x = b, for the columns of a triangular R.
-func backSubstitute(columns [][]float64, b []float64) {
-	for j, column := range slices.Backward(columns) {
-		b[j] /= column[j]
-		floats.AddScaled(b[:j], -b[j], column[:j])
-	}
-}

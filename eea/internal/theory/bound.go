@@ -11,6 +11,10 @@ import (
 	"eea/solver"
 )
 
+// mostVectors is the length of a basis of covariances in Davidson's method, which holds as many
+// images too. A longer one takes more memory and fewer restarts.
+const mostVectors = 18
+
 // rates returns the eigenvalues of A.
 func (s *Modes) rates() []complex128 {
 	if s.path != nil {
@@ -100,7 +104,7 @@ func (s *Modes) ownFourth() []float64 {
 
 // top returns the largest eigenvalue of a symmetric operator on covariances, which keeps
 // their cone but for a shift, and whose diagonal is near own.
-func (s *Modes) top(ctx context.Context, own []float64, apply func(dst, x []float64)) (float64, error) {
+func (s *Modes) top(ctx context.Context, own []float64, apply solver.Map) (float64, error) {
 	spread, single := s.covariance(), s.covariance()
 	best := 0
 	for i := range spread.n {
@@ -110,20 +114,24 @@ func (s *Modes) top(ctx context.Context, own []float64, apply func(dst, x []floa
 		}
 	}
 	single.data[single.place(best)] = 1
-	return davidson(ctx, [][]float64{spread.data, single.data}, mostVectors, apply, func(residual []float64, top, size float64) []float64 {
+
+	// The diagonal stands in for the operator. Adding the size of the residual keeps an
+	// element from swamping the step while top is still uncertain.
+	precondition := func(residual []float64, top, size float64) []float64 {
 		step := slices.Clone(residual)
 		for i, d := range own {
 			step[i] /= math.Abs(top-d) + size
 		}
 		return step
-	})
+	}
+	problem := solver.Davidson{Apply: apply, Precondition: precondition, Length: mostVectors}
+	return problem.Largest(ctx, spread.data, single.data)
 }
 
-// An operator is a function as a solver.Block with no core.
+// An operator is a function of covariances as a solver.Startable. It ignores the step size.
 type operator struct {
-	solver.Block // of which LogRadius needs no more than is defined here
-	identity     square
-	apply        func(dst, k square)
+	identity square
+	apply    func(dst, k square)
 }
 
 func (o operator) Size() int { return len(o.identity.data) }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"eea/eea/model"
+	"eea/solver"
 )
 
 // A Filter is the theory of one model. It is safe for concurrent use.
@@ -162,14 +163,16 @@ func (f *Filter) Steady(ctx context.Context, beta float64) (Steady, error) {
 	drive.add(1/beta, f.drift)
 	undecay, taken := f.undecay(beta)
 	undecay(drive)
-	k, err := fixedPoint(ctx, func(dst, x []float64) {
+	feedBack := func(dst, x []float64) {
 		f.setFourth(drive.shaping(dst), drive.shaping(x), nil)
 		for i, share := range taken {
 			dst[i] -= share * x[i]
 		}
 		floats.Scale(beta, dst)
 		undecay(drive.shaping(dst))
-	}, drive.data)
+	}
+	// GMRES holds no images, so its basis can be twice as long as Davidson's in the same memory.
+	k, err := solver.FixedPoint(ctx, feedBack, drive.data, 2*mostVectors)
 	if err != nil {
 		return Steady{}, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"eea/eea/internal/dense"
 	"eea/eea/model"
+	"eea/solver"
 )
 
 // TextbookBounds are the usual rules for the step size of LMS. R is the covariance of
@@ -105,9 +106,15 @@ func longTopEigenvalue(r []float64) float64 {
 
 	random := rand.New(rand.NewPCG(1, 1))
 	start := each(r, func(float64) float64 { return random.NormFloat64() })
+	start = c.filter(inverse, c.filter(inverse, start))
+	problem := solver.Davidson{
+		Apply: func(dst, x []float64) { copy(dst, c.filter(symbol, x)) },
+		Precondition: func(residual []float64, _, _ float64) []float64 {
+			return c.filter(inverse, residual)
+		},
+		Length: 48, // the vectors are short, so memory is cheap beside a restart
+	}
 	// Short of its tolerance, the last value is still far closer than its residual.
-	top, _ := davidson(context.Background(), [][]float64{c.filter(inverse, c.filter(inverse, start))}, 48,
-		func(dst, x []float64) { copy(dst, c.filter(symbol, x)) },
-		func(residual []float64, _, _ float64) []float64 { return c.filter(inverse, residual) })
+	top, _ := problem.Largest(context.Background(), start)
 	return top
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"eea/eea/model"
 	"eea/solver"
@@ -35,7 +34,11 @@ type Tone struct {
 const (
 	// A longer period is cut to this, a prime, so that the phase still covers the circle.
 	longestPeriod = 65537
-	mostTonePath  = 1024
+	// The time to find a bound grows as the square of the path's length.
+	mostTonePath = 1024
+	// The map that growth analyses lasts at least this many lengths of the path. A longer one
+	// costs more for each product, and leaves fewer modes to find.
+	settling = 8
 )
 
 // NewTone takes a valid model that has a Tone.
@@ -124,7 +127,7 @@ func (t *Tone) run(state []float64, beta, phase float64, periods int) (logLength
 		}
 	}
 	copy(state[copy(state, w[:len(t.axes)]):], outputs)
-	length := norm(state)
+	length := math.Sqrt(floats.Dot(state, state))
 	if length > 0 {
 		floats.Scale(1/length, state)
 	}
@@ -134,44 +137,36 @@ func (t *Tone) run(state []float64, beta, phase float64, periods int) (logLength
 // growth returns the logarithm of the growth of the weights in one step, at one phase, by
 // Arnoldi's method on a map long enough that few of the path's modes survive it.
 func (t *Tone) growth(beta, phase float64) float64 {
-	size := len(t.axes) + len(t.path) - 1
-	periods, length := 1+8*(len(t.path)-1)/len(t.turns), min(size, 30)
-	v := make([]float64, size)
-	for i := range v {
-		v[i] = math.Sin(float64((i + 1) * (i + 1)))
+	const (
+		mostProducts = 30  // trades time against the number of modes that may survive
+		mostLogScale = 300 // the square of e^300 is still within floating point
+	)
+	delay := len(t.path) - 1
+	periods := 1 + settling*delay/len(t.turns)
+	start := make([]float64, len(t.axes)+delay)
+	for i := range start {
+		start[i] = math.Sin(float64((i + 1) * (i + 1))) // with no pattern, so that it excites every mode
 	}
-	floats.Scale(1/norm(v), v)
-	// The map's size may be far beyond floating point, so h is relative to that of its first image.
-	h, basis, unit := mat.NewDense(length+1, length, nil), [][]float64{v}, 0.0
-	for j := 0; ; j++ {
-		image := slices.Clone(basis[j])
-		logLength := t.run(image, beta, phase, periods)
-		if j == 0 {
-			if unit = logLength; !isFinite(unit) {
-				return unit
-			}
+	// The map's size may be far beyond floating point, so its unit is the length of the first image.
+	logUnit, isFirst := 0.0, true
+	scaled := func(dst, state []float64) {
+		copy(dst, state)
+		logLength := t.run(dst, beta, phase, periods)
+		if isFirst {
+			logUnit, isFirst = logLength, false
 		}
-		scale := math.Exp(min(logLength-unit, 300))
-		left := orthonormalise(image, basis, func(i int, multiple float64) { h.Set(i, j, h.At(i, j)+scale*multiple) })
-		if h.Set(j+1, j, scale*left); left < 1e-12 || j+1 == length {
-			break
-		}
-		basis = append(basis, image)
+		floats.Scale(math.Exp(min(logLength-logUnit, mostLogScale)), dst)
 	}
-	var eigen mat.Eigen
-	if !isFinite(mat.Sum(h)) || !eigen.Factorize(h.Slice(0, len(basis), 0, len(basis)), mat.EigenNone) {
-		return math.Inf(1)
+	radius := solver.ProjectedRadius(scaled, start, min(len(start), mostProducts))
+	if !isFinite(logUnit) {
+		return logUnit
 	}
-	var radius float64
-	for _, z := range eigen.Values(nil) {
-		radius = max(radius, cmplx.Abs(z))
-	}
-	return (unit + math.Log(radius)) / float64(periods*len(t.turns))
+	return (logUnit + math.Log(radius)) / float64(periods*len(t.turns))
 }
 
 // work is about the number of multiplications in one growth.
 func (t *Tone) work() float64 {
-	return float64(min(len(t.path)+1, 8) * (len(t.turns) + 8*len(t.path) + 100) * (len(t.path) + 20))
+	return float64(min(len(t.path)+1, 8) * (len(t.turns) + settling*len(t.path) + 100) * (len(t.path) + 20))
 }
 
 // worst returns the phase with the most growth, and that growth. Phases that differ by a
