@@ -36,6 +36,10 @@ func denseRadius(t *testing.T, a solver.Operator, beta float64) (rho float64) {
 	return rho
 }
 
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+// awkwardModel returns a small model, which may be invalid. It favours those whose modes lie
+// close together: binary input, spectra with nulls, and input that is nearly white.
 func awkwardModel(random *rand.Rand) model.Model {
 	taps := func(n int) (taps []model.Number) {
 		for range n {
@@ -44,8 +48,10 @@ func awkwardModel(random *rand.Rand) model.Model {
 		return taps
 	}
 	m := model.New(1 + random.IntN(6))
-	m.B = [][]model.Number{taps(1), taps(2), taps(3), model.Numbers(1, 2, 1), model.Numbers(1, 1), model.Numbers(1, 1e-4)}[random.IntN(6)]
-	m.Input = []model.Law{model.Gaussian, model.Uniform, model.Laplace, model.Binary, model.Binary, model.PAM4}[random.IntN(6)]
+	m.B = pick(random, taps(1), taps(2), taps(3),
+		model.Numbers(1, 2, 1), model.Numbers(1, 1), model.Numbers(1, 1e-4))
+	m.Input = pick(random,
+		model.Gaussian, model.Uniform, model.Laplace, model.Binary, model.Binary, model.PAM4)
 	switch random.IntN(6) {
 	case 0:
 		m.Leak = model.Float(random.Float64())
@@ -64,7 +70,9 @@ func TestBoundAgainstDenseEigenvalues(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(3, 3))
 	for cases > 0 {
-		m, moment, order := awkwardModel(random), []int{1, 2, 2, 2, 3, 4}[random.IntN(6)], []moments.Order{-1, -1, 0, 2, 4}[random.IntN(5)]
+		m := awkwardModel(random)
+		moment := pick(random, 1, 2, 2, 2, 3, 4)
+		order := pick(random, moments.Unlimited, moments.Unlimited, 0, 2, 4)
 		if m.Validate() != nil {
 			continue
 		}
@@ -73,7 +81,11 @@ func TestBoundAgainstDenseEigenvalues(t *testing.T) {
 			t.Fatal(err)
 		}
 		options := moments.Options{Seeds: r.Powers(moment), Order: order, MaxMemory: 1 << 20}
-		if size, _, err := moments.Estimate(r.Homogeneous(), options); err != nil || size.States > largest || size.States < 30 && random.IntN(4) > 0 {
+		size, _, err := moments.Estimate(r.Homogeneous(), options)
+		if err != nil || size.States > largest {
+			continue
+		}
+		if size.States < 30 && random.IntN(4) > 0 { // tiny closures would be most of the cases
 			continue
 		}
 		closure, err := moments.Close(t.Context(), r.Homogeneous(), options)
@@ -103,13 +115,15 @@ func TestBoundAgainstDenseEigenvalues(t *testing.T) {
 			}
 			beta := s.BetaMax * random.Float64()
 			got, err := new(solver.Workspace).LogRadius(t.Context(), block, beta, solver.Krylov)
-			if want := math.Log(denseRadius(t, block, beta)); err != nil || math.Abs(got/want-1) > 1e-6 {
+			want := math.Log(denseRadius(t, block, beta))
+			if err != nil || math.Abs(got/want-1) > 1e-6 {
 				fault += "; rho is wrong"
 			}
 		}
 		if fault != "" {
 			description, _ := json.Marshal(m)
-			t.Errorf("moment %d, order %d, %d states, bound %g: %s: %s", moment, order, block.Size(), s.BetaMax, fault, description)
+			t.Errorf("moment %d, order %d, %d states, bound %g: %s: %s",
+				moment, order, block.Size(), s.BetaMax, fault, description)
 		}
 	}
 }

@@ -6,7 +6,8 @@ package solver
 //
 // With z(K) = c and z(k) = A(beta(k))' z(k+1), f is z(k+1)' A(beta(k)) y(k) for every k,
 // so one backward pass gives its derivative in each beta(k). The search is on log f, by
-// L-BFGS projected on the bounds, with each step scaled by its own curvature.
+// L-BFGS projected on the bounds, with each step scaled by its own curvature. A
+// sweep is the work of K steps, in either direction.
 
 import (
 	"context"
@@ -38,51 +39,66 @@ type Horizon struct {
 }
 
 const (
-	corrections = 12  // the pairs that L-BFGS remembers
-	leastSlots  = 8   // the fewest states that a search stores
-	rescale     = 10  // iterations between measurements of the curvatures, after the first few
-	overhead    = 200 // what a step costs besides its operator, in multiplications
+	// corrections is the number of moves that L-BFGS remembers. Each holds two sequences.
+	corrections = 12
+	// leastSlots is the fewest vectors y(k) that a search stores. With fewer it would take less
+	// memory, and compute the rest again more often.
+	leastSlots = 8
 )
 
 // HorizonBytes returns the least MaxMemory for a search.
 func HorizonBytes(states, steps int) int64 {
-	return 8 * (int64(states)*(leastSlots+2) + int64(steps)*(2*corrections+10))
+	const (
+		vectors   = leastSlots + 2     // with z and a spare
+		sequences = 2*corrections + 10 // with the steps, gradients, direction and scales in hand
+	)
+	return 8 * (int64(states)*vectors + int64(steps)*sequences)
 }
 
 // Minimise returns a sequence that is no worse than start, and often a local minimum. Its
 // effort is bounded by a count of operations, so the result does not depend on the machine's
 // speed. It keeps only sequences whose value is proof against rounding: see trusted.
 func (h Horizon) Minimise(ctx context.Context, start []float64) ([]float64, error) {
+	const (
+		// Measuring the curvatures costs a further sweep. It is done in each of the first
+		// iterations, which move furthest, and then at intervals.
+		firstIterations, rescaleInterval = 4, 10
+		// A smaller relative gain may be rounding, and is no reason to leave the start.
+		leastGain = 1e-9
+	)
 	if h.MaxStep == 0 {
 		h.MaxStep = math.Inf(1)
 	}
 	s := h.newSweeper(ctx, len(start))
-	at := sequence{steps: slices.Clone(start), gradient: make([]float64, len(start))}
-	next := sequence{steps: make([]float64, len(start)), gradient: make([]float64, len(start))}
-	best, direction := slices.Clone(start), make([]float64, len(start))
+	best := slices.Clone(start)
+	direction := make([]float64, len(start))
 	search := lbfgs{scales: make([]float64, len(start))}
+	at, next := newSequence(start), newSequence(start)
 	at.value = s.evaluate(at.steps, math.Inf(1), at.gradient, search.scales)
 	values := []float64{at.value}
 	for n := 1; finite(at.value) && s.err == nil && s.sweeps < s.budget && !stalled(values); n++ {
 		search.direct(direction, at, h.MaxStep)
-		scales := search.scales
-		if n%rescale != 0 && n > 4 {
-			scales = nil
+		var scales []float64
+		if n <= firstIterations || n%rescaleInterval == 0 {
+			scales = search.scales
 		}
-		if !s.descend(&next, at, direction, scales) {
-			if !search.forget() {
+		found := s.descend(&next, at, direction, scales)
+		if !found {
+			if len(search.moves) == 0 {
 				break
 			}
+			search.forget() // and try the scaled gradient alone
 			continue
 		}
 		search.learn(at, next)
 		at, next = next, at
 		values = append(values, at.value)
-		if !s.trusted(at, next.steps) {
+		trusted := s.trusted(at, next.steps)
+		if !trusted {
 			break
 		}
-		const rounding = 1e-9
-		if gain := math.Exp(values[0] - at.value); gain > 1+rounding && (h.Admit == nil || h.Admit(at.steps, gain)) {
+		gain := math.Exp(values[0] - at.value)
+		if gain > 1+leastGain && (h.Admit == nil || h.Admit(at.steps, gain)) {
 			copy(best, at.steps)
 		}
 	}
@@ -91,6 +107,7 @@ func (h Horizon) Minimise(ctx context.Context, start []float64) ([]float64, erro
 
 // stalled reports whether the last iterations gained too little to go on.
 func stalled(values []float64) bool {
+	// f must fall by 0.01% in 20 iterations. Asking less trades time for its later digits.
 	const window, gain = 20, 1e-4
 	n := len(values) - 1
 	return n >= window && values[n-window]-values[n] < gain
@@ -102,20 +119,30 @@ type sequence struct {
 	value           float64
 }
 
+func newSequence(steps []float64) sequence {
+	return sequence{steps: slices.Clone(steps), gradient: make([]float64, len(steps))}
+}
+
 // descend sets next to a sequence along a direction, within the bounds, that is lower by
 // Armijo's rule. It reports whether it found one.
 func (s *sweeper) descend(next *sequence, from sequence, direction, scales []float64) bool {
-	for length := 1.0; length > 1e-12 && s.err == nil; length /= 3 {
-		fall := 0.0
+	const (
+		armijo     = 1e-4  // the customary share of the predicted fall that must come about
+		shrink     = 3     // a larger factor takes fewer trials, and may end on a shorter move
+		negligible = 1e-12 // a length or a fall in log f that would be lost in rounding
+	)
+	for length := 1.0; length > negligible && s.err == nil; length /= shrink {
+		fall := 0.0 // as the gradient predicts it
 		for k, beta := range from.steps {
 			next.steps[k] = min(s.MaxStep, max(0, beta+length*direction[k]))
 			fall += from.gradient[k] * (beta - next.steps[k])
 		}
-		if math.Abs(fall) < 1e-12 {
+		if math.Abs(fall) < negligible {
 			break
 		}
 		if fall > 0 {
-			if next.value = s.evaluate(next.steps, from.value-1e-4*fall, next.gradient, scales); finite(next.value) {
+			next.value = s.evaluate(next.steps, from.value-armijo*fall, next.gradient, scales)
+			if finite(next.value) {
 				return true
 			}
 		}
@@ -125,11 +152,17 @@ func (s *sweeper) descend(next *sequence, from sequence, direction, scales []flo
 
 // trusted reports whether a sequence's value is real, and robust. It runs the sequence again
 // with its steps rounded to single precision, and from a multiple of y(0), which changes every
-// rounding error. The value must move as the gradient says, and hardly at all.
+// rounding error. The value must move as the gradient says, and hardly at all. It overwrites
+// rounded.
 func (s *sweeper) trusted(p sequence, rounded []float64) bool {
-	const multiple = 0.7
+	const (
+		multiple  = 0.7   // any would do but a power of 2, which rounds as 1 does
+		mostNoise = 1e-10 // in log f, so that f has ten digits
+		mostMove  = 1e-4  // in log f, so that steps in single precision keep four of them
+	)
 	expected := p.value
 	for k, beta := range p.steps {
+		// Only the fraction is rounded, since a step may be beyond the range of float32.
 		fraction, exponent := math.Frexp(beta)
 		rounded[k] = math.Ldexp(float64(float32(fraction)), exponent)
 		expected += p.gradient[k] * (rounded[k] - beta)
@@ -137,5 +170,5 @@ func (s *sweeper) trusted(p sequence, rounded []float64) bool {
 	floats.ScaleTo(s.z, multiple, s.Initial)
 	s.advance(s.slots[0], s.z, rounded)
 	again := math.Log(floats.Dot(s.Output, s.slots[0]) / multiple)
-	return s.err == nil && math.Abs(again-expected) < 1e-10 && math.Abs(again-p.value) < 1e-4
+	return s.err == nil && math.Abs(again-expected) < mostNoise && math.Abs(again-p.value) < mostMove
 }

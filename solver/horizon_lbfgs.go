@@ -6,25 +6,25 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// lbfgs estimates the inverse Hessian from a diagonal and the last few moves.
+// lbfgs estimates the inverse Hessian from a diagonal and the last few moves. A move is the
+// difference of two successive sequences, and a change is that of their gradients.
 type lbfgs struct {
 	scales         []float64   // the diagonal, but for a factor
-	moves, changes [][]float64 // in the steps and in the gradient, oldest first
+	moves, changes [][]float64 // oldest first
 }
 
-// forget drops the moves, and reports whether there were any.
-func (l *lbfgs) forget() bool {
-	had := len(l.moves) > 0
-	l.moves, l.changes = nil, nil
-	return had
-}
+// forget drops the moves.
+func (l *lbfgs) forget() { l.moves, l.changes = nil, nil }
 
+// learn remembers a move, unless its curvature would leave the estimate not positive definite.
 func (l *lbfgs) learn(from, to sequence) {
 	var move, change []float64
-	if len(l.moves) == corrections {
-		move, change, l.moves, l.changes = l.moves[0], l.changes[0], l.moves[1:], l.changes[1:]
+	if len(l.moves) == corrections { // the oldest give up their storage
+		move, change = l.moves[0], l.changes[0]
+		l.moves, l.changes = l.moves[1:], l.changes[1:]
 	} else {
-		move, change = make([]float64, len(l.scales)), make([]float64, len(l.scales))
+		move = make([]float64, len(l.scales))
+		change = make([]float64, len(l.scales))
 	}
 	floats.SubTo(move, to.steps, from.steps)
 	floats.SubTo(change, to.gradient, from.gradient)
@@ -34,11 +34,13 @@ func (l *lbfgs) learn(from, to sequence) {
 		}
 	}
 	if floats.Dot(move, change) > 0 {
-		l.moves, l.changes = append(l.moves, move), append(l.changes, change)
+		l.moves = append(l.moves, move)
+		l.changes = append(l.changes, change)
 	}
 }
 
-// direct sets d to the quasi-Newton direction in the steps that no bound holds.
+// direct sets d to the quasi-Newton direction in the steps that no bound holds, by the
+// two-loop recursion of L-BFGS.
 func (l *lbfgs) direct(d []float64, p sequence, maxStep float64) {
 	hold := func() {
 		for k, beta := range p.steps {
@@ -57,6 +59,7 @@ func (l *lbfgs) direct(d []float64, p sequence, maxStep float64) {
 	}
 	floats.Mul(d, l.scales)
 	if last := len(l.moves) - 1; last >= 0 {
+		// The diagonal takes the factor that fits it to the curvature of the last move.
 		square := 0.0
 		for k, change := range l.changes[last] {
 			square += change * l.scales[k] * change

@@ -10,64 +10,86 @@ import (
 	"eea/solver/machine"
 )
 
+const (
+	// overhead is about what a step costs besides its operator, in multiplications.
+	overhead = 200
+	// pollInterval is the multiplications between looks at the context: about a millisecond.
+	pollInterval = 1 << 20
+)
+
 // A sweeper runs a horizon forwards and backwards. After an error, its values are +Inf.
 type sweeper struct {
 	Horizon
 	ctx            context.Context
 	err            error
-	slots          [][]float64 // stored states, made when first wanted
+	slots          [][]float64 // storage for some y(k), made when first wanted
 	z, spare       []float64
-	sweeps, budget float64 // the work done and allowed, in passes over the horizon
+	sweeps, budget float64 // the work done and allowed, in sweeps
 	perStep        float64 // 1/K
 	unpolled       int     // multiplications since the context was last checked
 }
 
 func (h Horizon) newSweeper(ctx context.Context, steps int) *sweeper {
 	const (
-		effort                  = 3e9 // multiplications, unless that is too few sweeps or too many
+		// The budget trades time against the last of the gain. It is some multiplications,
+		// unless that is too few sweeps to make progress, or more than are of use.
+		effort                  = 3e9
 		leastSweeps, mostSweeps = 100, 10000
-		ample                   = 64 << 20 // bytes of stored states, beyond which recomputing is as fast
+		// ample is the bytes of slots beyond which computing again is as fast as storing.
+		ample = 64 << 20
 	)
 	size := h.Operator.Size()
 	room := leastSlots + max(0, h.MaxMemory-HorizonBytes(size, steps))/int64(8*size)
+	// With sqrt(2K) slots, no step is taken more than twice: see stride.
 	wanted := max(leastSlots, ample/(8*size), 2+int(math.Sqrt(2*float64(steps))))
 	sweep := float64(steps) * float64(h.Operator.Cost()+overhead)
 	return &sweeper{
-		Horizon: h, ctx: ctx, perStep: 1 / float64(steps),
-		slots: make([][]float64, min(int64(min(steps, wanted)), room)),
-		z:     machine.Slice[float64](size), spare: machine.Slice[float64](size),
-		budget: min(mostSweeps, max(leastSweeps, effort/sweep)),
+		Horizon: h,
+		ctx:     ctx,
+		slots:   make([][]float64, min(int64(steps), int64(wanted), room)),
+		z:       machine.Slice[float64](size),
+		spare:   machine.Slice[float64](size),
+		budget:  min(mostSweeps, max(leastSweeps, effort/sweep)),
+		perStep: 1 / float64(steps),
 	}
 }
 
-// tick counts one step of work, and reports whether to go on.
-func (s *sweeper) tick() bool {
+// tick counts one step of work, and now and then looks at the context and reports progress.
+func (s *sweeper) tick() {
 	s.sweeps += s.perStep
-	if s.unpolled += s.Operator.Cost() + overhead; s.unpolled > 1<<20 && s.err == nil {
-		s.unpolled, s.err = 0, s.ctx.Err()
+	s.unpolled += s.Operator.Cost() + overhead
+	if s.unpolled > pollInterval && s.err == nil {
+		s.unpolled = 0
+		s.err = s.ctx.Err()
 		if s.Progress != nil {
 			s.Progress(min(1, s.sweeps/s.budget))
 		}
 	}
-	return s.err == nil
 }
 
-// advance sets dst to the state that some steps lead to from y. Neither is s.spare.
+// advance sets dst to where some steps lead from y. Neither is s.spare.
 func (s *sweeper) advance(dst, y, steps []float64) {
+	// The steps write to the two vectors in turn, and the last must write to dst.
 	other := s.spare
 	if len(steps)%2 == 0 {
 		dst, other = other, dst
 	}
-	for k := 0; k < len(steps) && s.tick(); k++ {
-		s.Operator.Apply(dst, y, steps[k])
-		y, dst, other = dst, other, dst
+	for _, beta := range steps {
+		s.tick()
+		if s.err != nil {
+			return
+		}
+		s.Operator.Apply(dst, y, beta)
+		y = dst
+		dst, other = other, dst
 	}
 }
 
-// backwards yields k and y(k), from K down to 0. It stores what states fit, and computes
+// backwards yields k and y(k), from K down to 0. It stores as many as fit, and computes
 // the others again from those.
 func (s *sweeper) backwards(steps []float64) iter.Seq2[int, []float64] {
 	return func(yield func(int, []float64) bool) {
+		// A stack of the stored y, by rising k. Entry i+1 is in slot i.
 		times, states := []int{0}, [][]float64{s.Initial}
 		for k := len(steps); k >= 0; k-- {
 			top := len(times) - 1
@@ -77,9 +99,11 @@ func (s *sweeper) backwards(steps []float64) iter.Seq2[int, []float64] {
 				}
 				to := times[top] + stride(k-times[top], len(s.slots)-top)
 				s.advance(s.slots[top], states[top], steps[times[top]:to])
-				times, states = append(times, to), append(states, s.slots[top])
+				times = append(times, to)
+				states = append(states, s.slots[top])
 			}
-			if !s.tick() || !yield(k, states[top]) {
+			s.tick()
+			if s.err != nil || !yield(k, states[top]) {
 				return
 			}
 			times, states = times[:top], states[:top]
@@ -94,7 +118,8 @@ func (s *sweeper) backwards(steps []float64) iter.Seq2[int, []float64] {
 func stride(distance, free int) int {
 	whole, ahead := 1, 1 // the reach of these slots, and of one fewer
 	for r := 1; whole <= distance; r++ {
-		whole, ahead = whole*(free+r)/r, ahead*(free-1+r)/r
+		whole = whole * (free + r) / r
+		ahead = ahead * (free - 1 + r) / r
 	}
 	return max(1, distance+1-ahead)
 }
@@ -103,11 +128,19 @@ func stride(distance, free int) int {
 // sets the gradient and, unless they are nil, the scales: one over the curvature in each step.
 // Where f is a quadratic in each step, one more value of it gives that exactly.
 func (s *sweeper) evaluate(steps []float64, ceiling float64, gradient, scales []float64) float64 {
+	const (
+		// Below this, the terms of f are near enough to underflow to be losing digits.
+		leastValue = 0x1p-900
+		// The least curvature that is believed, in units of the probe. It keeps a step on which
+		// f hardly depends from taking a huge scale.
+		flat = 1e-6
+	)
 	var f float64
 	probe := floats.Max(steps)
 	for k, y := range s.backwards(steps) {
 		if k == len(steps) {
-			if f = floats.Dot(s.Output, y); !(f > 0x1p-900 && math.Log(f) < ceiling) {
+			f = floats.Dot(s.Output, y)
+			if !(f > leastValue && math.Log(f) < ceiling) {
 				return math.Inf(1)
 			}
 			copy(s.z, s.Output)
@@ -120,7 +153,6 @@ func (s *sweeper) evaluate(steps []float64, ceiling float64, gradient, scales []
 		}
 		gradient[k] = s.Operator.Pull(s.z, y, steps[k]) / f
 		if scales != nil {
-			const flat = 1e-6
 			scales[k] = probe * probe / max(flat, 2*math.Abs(moved/f-1-probe*gradient[k]))
 		}
 	}

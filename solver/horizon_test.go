@@ -40,19 +40,23 @@ func (m *modes) horizon() Horizon {
 func TestHorizonFindsTheRootsOfThePolynomial(t *testing.T) {
 	// The sum of p(lambda)^2 over 1, 2 and 3, with p(0) = 1 and degree 2, is least for
 	// p = 1 - 21/19 lambda + 5/19 lambda^2, whose roots are one over the steps.
-	steps, err := (&modes{lambda: []float64{1, 2, 3}}).horizon().Minimise(t.Context(), []float64{0.3, 0.5})
-	if err != nil || math.Abs(steps[0]+steps[1]-21.0/19) > 1e-5 || math.Abs(steps[0]*steps[1]-5.0/19) > 1e-5 {
+	m := &modes{lambda: []float64{1, 2, 3}}
+	steps, err := m.horizon().Minimise(t.Context(), []float64{0.3, 0.5})
+	sum, product := steps[0]+steps[1], steps[0]*steps[1]
+	if err != nil || math.Abs(sum-21.0/19) > 1e-5 || math.Abs(product-5.0/19) > 1e-5 {
 		t.Errorf("steps %v, error %v", steps, err)
 	}
 }
 
 func TestHorizonStopsShortOfAValueThatRoundingDecides(t *testing.T) {
 	// Steps of 1/3 and 1/7 would leave nothing but rounding error.
-	steps, err := (&modes{lambda: []float64{3, 7}}).horizon().Minimise(t.Context(), []float64{0.15, 0.3})
+	m := &modes{lambda: []float64{3, 7}}
+	steps, err := m.horizon().Minimise(t.Context(), []float64{0.15, 0.3})
 	value := func(a, b float64) float64 {
 		return math.Pow((1-3*a)*(1-3*b), 2) + math.Pow((1-7*a)*(1-7*b), 2)
 	}
-	double, single := value(steps[0], steps[1]), value(float64(float32(steps[0])), float64(float32(steps[1])))
+	double := value(steps[0], steps[1])
+	single := value(float64(float32(steps[0])), float64(float32(steps[1])))
 	if err != nil || double > value(0.15, 0.3)/10 || !(math.Abs(single/double-1) < 1e-4) {
 		t.Errorf("steps %v give %g, and %g in single precision; error %v", steps, double, single, err)
 	}

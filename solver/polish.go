@@ -1,5 +1,15 @@
 package solver
 
+// Polishing solves A(beta) y = y for y and beta together, from near a solution.
+//
+// Each round relaxes y, measures its growth g, and lowers log beta in proportion to
+// g - 1. Anderson's method accelerates this map: after each round it moves to the
+// affine combination of recent results whose residuals most nearly cancel. The
+// weights come from a sample of the states, so they cost nothing beside a step.
+//
+// An eigenvector has no scale of its own. So y is measured by a gauge, a fixed linear function
+// of its core that is 1 at the start, and g is the ratio of two such sizes.
+
 import (
 	"context"
 	"math"
@@ -8,14 +18,33 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// polish solves A(beta) y = y for y and beta together, from near a solution, and
-// reports whether it converged.
-//
-// Each round relaxes y, measures its growth g, and lowers log beta in proportion to
-// g - 1. Anderson's method accelerates this map: after each round it moves to the
-// affine combination of recent results whose residuals most nearly cancel. The
-// weights come from a sample of the states, so they cost nothing beside a step.
-func (w *Workspace) polish(ctx context.Context, r *relaxation, y []float64, beta float64) (float64, bool, error) {
+const (
+	polishRounds = 300 // after which the search goes back to its bracket
+	polishSteps  = 2   // in a round: more steps take fewer combinations, and move beta less often
+	polishDepth  = 10  // rounds remembered: each holds a vector, within the limit of Vectors
+	polishGain   = 0.2 // small, since growth answers beta only after a delay
+)
+
+// An iterate is y / size at log beta + shift, with a sample of the step that led to it.
+type iterate struct {
+	y           []float64
+	size, shift float64
+	residual    []float64
+}
+
+// polish returns the step size of the solution near y and beta, and reports whether it
+// converged. It overwrites y.
+func (w *Workspace) polish(
+	ctx context.Context, r *relaxation, y []float64, beta float64,
+) (float64, bool, error) {
+	const (
+		// A round is calm if log beta has all but stopped, and the residual is small enough
+		// to show that this is no mere stall. Tighter limits cost rounds.
+		calmShift, calmResidual = 3 * boundTolerance, 1e3 * boundTolerance
+		calmRounds              = 2 // in a row, since one may be chance
+		// A shift of ten times the distance that was expected has lost the root.
+		mostShift = 10 * nearRoot
+	)
 	n, core := len(y), r.Core()
 	gauge := slices.Clone(y[:core])
 	floats.Scale(1/floats.Dot(gauge, gauge), gauge)
@@ -28,90 +57,112 @@ func (w *Workspace) polish(ctx context.Context, r *relaxation, y []float64, beta
 			w.give(h.y)
 		}
 	}()
-	at, calm := iterate{y: y, size: 1}, 0
-	previous := math.NaN()
-	for round := 1; round <= polishRounds; round++ {
+
+	at := iterate{y: y, size: 1}
+	lastShift, calm := math.NaN(), 0
+	for range polishRounds {
 		if err := ctx.Err(); err != nil {
 			return 0, false, err
 		}
 		var next iterate
 		if len(history) == polishDepth {
-			next, history = history[0], history[1:]
+			next = history[0]
+			history = history[1:]
 		} else {
 			next = iterate{y: w.take(n), residual: make([]float64, len(rows)+1)}
 		}
 		repeat(r, next.y, spare, at.y, beta*math.Exp(at.shift), polishSteps)
 		next.size = floats.Dot(gauge, next.y[:core])
 		growth := next.size / at.size
+		// 2 (g - 1) / (|g| + 1) is like log g near 1, but is bounded and allows g <= 0.
 		next.shift = at.shift - polishGain*2*(growth-1)/(math.Abs(growth)+1)
 		for i, row := range rows {
 			next.residual[i] = weights[i] * (next.y[row]/next.size - at.y[row]/at.size)
 		}
 		next.residual[len(rows)] = (next.shift - at.shift) / polishGain
-		history, at = append(history, next), next
+		history = append(history, next)
+
 		residual := floats.Norm(next.residual, 2)
-		if !finite(residual) || math.Abs(at.shift) > 2 {
+		if !finite(residual) || math.Abs(next.shift) > mostShift {
 			return 0, false, nil
 		}
 		at = mix(y, history)
-		if calm++; !(math.Abs(at.shift-previous) < 3*boundTolerance && residual < 1e3*boundTolerance) {
+		if math.Abs(at.shift-lastShift) < calmShift && residual < calmResidual {
+			calm++
+		} else {
 			calm = 0
 		}
-		if previous = at.shift; calm == 2 {
+		if calm == calmRounds {
 			return beta * math.Exp(at.shift), true, nil
 		}
+		lastShift = at.shift
 	}
 	return 0, false, nil
 }
 
-const (
-	polishRounds = 300
-	polishSteps  = 2   // steps in a round
-	polishDepth  = 10  // rounds remembered
-	polishGain   = 0.2 // small, since growth answers beta only after a delay
-)
-
-// An iterate is y / size at log beta + shift, with a sample of the step that led to it.
-type iterate struct {
-	y           []float64
-	size, shift float64
-	residual    []float64
-}
-
-// sampleRows picks the core and an even spread of the other states, with weights that
-// give both parts of y unit length.
+// sampleRows picks an even spread of the core and another of the other states, with weights
+// that give both parts of y unit length.
 func sampleRows(y []float64, core int) (rows []int, weights []float64) {
-	const most = 400
-	for _, part := range [][2]int{{0, core}, {core, len(y)}} {
-		first, square := len(rows), math.SmallestNonzeroFloat64
-		for row := part[0]; row < part[1]; row += (part[1]-part[0])/most | 1 {
-			rows, square = append(rows, row), square+y[row]*y[row]
+	const (
+		// A part gives about this many rows, or all that it has. More would judge a
+		// combination better, at more cost.
+		wanted = 400
+		// A part that is nearly zero is weighted as if it had this share of the core's square,
+		// so that its rounding is not magnified.
+		leastShare = 1e-6
+	)
+	floor := leastShare * floats.Dot(y[:core], y[:core])
+	sample := func(first, end int) {
+		stride := (end-first)/wanted | 1      // odd, and so never 0
+		square := math.SmallestNonzeroFloat64 // likewise never 0
+		for row := first; row < end; row += stride {
+			rows = append(rows, row)
+			square += y[row] * y[row]
 		}
-		floor := 1e-6 * floats.Dot(y[:core], y[:core])
-		weights = append(weights, slices.Repeat([]float64{1 / math.Sqrt(max(square, floor))}, len(rows)-first)...)
+		weight := 1 / math.Sqrt(max(square, floor))
+		for len(weights) < len(rows) {
+			weights = append(weights, weight)
+		}
 	}
+	sample(0, core)
+	sample(core, len(y))
 	return rows, weights
 }
 
-// mix sets y to the combination of the history that has the least residual.
+// mix sets y to the affine combination of the history that has the least residual.
+//
+// If r is the newest residual and the columns of D are the others less r, the shares s
+// minimise |r - D s|. The result is the newest iterate, less s times the others' differences.
 func mix(y []float64, history []iterate) iterate {
-	newest := len(history) - 1
-	var basis, columns [][]float64 // a QR factorisation of the differences, newest first
-	var used []int
-	for j := newest - 1; j >= 0; j-- {
-		difference := floats.SubTo(make([]float64, len(history[j].residual)), history[j].residual, history[newest].residual)
-		if column := orthonormalise(append(basis, difference)); column[len(basis)] > 1e-9*floats.Norm(column, 2) {
-			basis, columns, used = append(basis, difference), append(columns, column), append(used, j)
+	// A difference with less than this share outside the newer ones is left out, since it
+	// would take a huge weight that magnifies rounding.
+	const independent = 1e-9
+
+	newest := history[len(history)-1]
+	var basis, columns [][]float64 // Q and R of D, newest first
+	var used []iterate
+	for _, older := range slices.Backward(history[:len(history)-1]) {
+		difference := slices.Clone(older.residual)
+		floats.Sub(difference, newest.residual)
+		extended := append(basis, difference)
+		column := orthonormalise(extended)
+		if column[len(basis)] > independent*floats.Norm(column, 2) {
+			basis = extended
+			columns = append(columns, column)
+			used = append(used, older)
 		}
 	}
-	shares := dots(basis, history[newest].residual)
+	shares := dots(basis, newest.residual)
 	backSubstitute(columns, shares)
-	mixed := iterate{y: y, size: 1, shift: history[newest].shift}
-	vectors, weights := [][]float64{history[newest].y}, []float64{(1 + floats.Sum(shares)) / history[newest].size}
-	for i, j := range used {
-		vectors, weights = append(vectors, history[j].y), append(weights, -shares[i]/history[j].size)
-		mixed.shift -= shares[i] * (history[j].shift - history[newest].shift)
+
+	vectors := [][]float64{newest.y}
+	weights := []float64{(1 + floats.Sum(shares)) / newest.size}
+	shift := newest.shift
+	for i, older := range used {
+		vectors = append(vectors, older.y)
+		weights = append(weights, -shares[i]/older.size)
+		shift -= shares[i] * (older.shift - newest.shift)
 	}
 	assign(y, vectors, weights...)
-	return mixed
+	return iterate{y: y, size: 1, shift: shift}
 }
