@@ -1,122 +1,220 @@
 package moments
 
+// The size of a closure is estimated before it is made, by counting the alphas that each product
+// of variables may have. An alpha gives an exponent to each slot, which is a (source, lag), and
+// its degree is their sum. The tables of degrees limit its partial sums, and two symmetries rule
+// out more:
+//
+//   - u(k) -> -u(k) gives phi_alpha the sign (-1)^t, where t is the degree of alpha.
+//   - u(k) -> (-1)^k u(k) gives it the sign (-1)^g, where g is the sum of its samples' lags.
+//
+// If every term of a product takes the other sign, the node is zero. What is left is still an
+// overestimate, which some fitted factors correct.
+
 import (
 	"math"
 	"slices"
 )
+
+// A parity is t and g, mod 2, for a product of samples.
+type parity uint8
+
+const (
+	oddDegree parity = 1 << iota
+	oddLags
+	allParities = 4 // the number of them
+)
+
+// times returns the parity of a product.
+func (p parity) times(q parity) parity { return p ^ q }
+
+// delayed returns the parity one step later. Each lag has then grown by 1, so g has grown by t.
+func (p parity) delayed() parity {
+	if p&oddDegree != 0 {
+		return p ^ oddLags
+	}
+	return p
+}
+
+func (s Sample) parity() (p parity) {
+	if s.Source != NoSource {
+		p |= oddDegree
+	}
+	if s.Lag%2 != 0 {
+		p |= oddLags
+	}
+	return p
+}
+
+// A paritySet says which parities alpha can have beside a variable.
+type paritySet [allParities]bool
+
+// hasDegree reports whether some parity has t, which is 0 or oddDegree.
+func (s paritySet) hasDegree(t parity) bool { return s[t] || s[t|oddLags] }
+
+// mixesLags reports whether two parities agree in t and differ in g.
+func (s paritySet) mixesLags() bool {
+	return s[0] && s[oddLags] || s[oddDegree] && s[oddDegree|oddLags]
+}
+
+// paritiesOf returns the parities that alpha can have beside each variable. It starts from the
+// first deviation with alpha = 0, and replaces variables by their definitions until no set grows.
+func paritiesOf(r *Recursion) []paritySet {
+	sets := make([]paritySet, len(r.Variables))
+	sets[r.Deviations[0]][0] = true
+	grew := true
+	carry := func(to, from Var, change func(parity) parity) {
+		for p := range parity(allParities) {
+			if q := change(p); sets[from][p] && !sets[to][q] {
+				sets[to][q] = true
+				grew = true
+			}
+		}
+	}
+	for grew {
+		grew = false
+		for v, variable := range slices.Backward(r.Variables) {
+			if variable.Kind == State {
+				carry(variable.Next, Var(v), parity.delayed)
+			}
+			for _, t := range variable.Terms {
+				carry(t.Of, Var(v), t.Sample.parity().times)
+			}
+		}
+	}
+	return sets
+}
 
 // A counter counts the alphas that the tables of degrees allow a product.
 type counter struct {
 	*degrees
 	recursion *Recursion
 	options   Options
-	most      []int32
-	parities  []uint8 // of each variable: bit 2g+t is set if alpha can have degree t and sum of lags g, mod 2
-	widest    int     // the most samples that multiply one variable in one definition
-	white     bool    // u(k) -> (-1)^k u(k) is a symmetry, so half of the alphas vanish
+	most      []int32     // the highest exponent in each slot
+	parities  []paritySet // of each variable
+	widest    int         // the most samples that multiply one variable in one definition
+	white     bool        // u(k) -> (-1)^k u(k) is a symmetry, so half of the alphas vanish
 }
 
 func newCounter(r *Recursion, d *degrees, o Options) *counter {
-	c := &counter{degrees: d, recursion: r, options: o, most: mostExponents(r, d, o), parities: make([]uint8, len(r.Variables))}
-	c.parities[r.Deviations[0]] = 1
-	for grew := true; grew; {
-		grew = false
-		spread := func(to, from Var, move func(parity int) int) {
-			for parity := range 4 {
-				if bit := uint8(1) << move(parity); c.parities[from]>>parity&1 == 1 && c.parities[to]&bit == 0 {
-					c.parities[to], grew = c.parities[to]|bit, true
-				}
-			}
-		}
-		for v, variable := range slices.Backward(r.Variables) {
-			if variable.Kind == State {
-				spread(variable.Next, Var(v), func(parity int) int { return parity ^ parity&1<<1 })
-			}
-			for _, t := range variable.Terms {
-				flip := count(t.Sample.Source != NoSource) | t.Sample.Lag&1<<1
-				spread(t.Of, Var(v), func(parity int) int { return parity ^ flip })
-			}
-		}
+	c := &counter{
+		degrees:   d,
+		recursion: r,
+		options:   o,
+		most:      mostExponents(r, d, o),
+		parities:  paritiesOf(r),
 	}
 	for _, b := range slices.Concat(d.bundles...) {
-		c.widest = max(c.widest, len(b.terms)*count(b.of != One))
+		if b.of != One {
+			c.widest = max(c.widest, len(b.terms))
+		}
 	}
-	c.white = o.Order != 0 && !slices.ContainsFunc(c.parities[1:], func(set uint8) bool { return set&(set>>2) != 0 })
+	// At order 0 the only alpha is 0, which no symmetry removes.
+	c.white = o.Order != 0 && !slices.ContainsFunc(c.parities[One+1:], paritySet.mixesLags)
 	return c
 }
 
-// sampleProducts is the number of products that a large plan is judged by.
+// sampleProducts is about the number of products that a large plan is judged by. More would
+// give a steadier estimate, and a slower refusal.
 const sampleProducts = 1500
 
+// size estimates the closure of a plan.
 func (c *counter) size(p *plan) (size Size) {
 	stride := 1 + len(p.products)/sampleProducts
 	for i := 0; i < len(p.products); i += stride {
-		at := p.products[i]
+		at := &p.products[i]
 		nodes := float64(stride) * c.nodes(at.factors)
 		size.Nodes += nodes
 		if at.stage == 0 {
 			size.States += nodes
 		}
-		taps := len(at.plain)
-		for _, m := range at.moves {
-			taps += count(len(p.products[m.target].factors) == len(at.factors))
-		}
-		if p.order != Unlimited { // most rows are at the top degree, where they can only lower
-			taps = min(taps, 2+(1+int(p.order))*c.widest)
-		}
-		size.Entries += nodes * float64(max(1, taps))
+		size.Entries += nodes * float64(c.rowLength(p, at))
 	}
 	return c.correct(size)
+}
+
+// rowLength returns about how many entries are in the row of each node of a product.
+func (c *counter) rowLength(p *plan, at *product) int {
+	entries := len(at.plain)
+	for _, m := range at.moves {
+		entries += count(len(p.products[m.target].factors) == len(at.factors))
+	}
+	if p.order != Unlimited { // most rows are at the top degree, where they can only lower
+		entries = min(entries, 2+(1+int(p.order))*c.widest)
+	}
+	return max(1, entries)
 }
 
 // correct allows for what degrees cannot see. With white, continuous input each step adds the
 // samples of two adjacent lags together, which rules out a further share of the
 // alphas for each lag. The shares were fitted to closures of 4 to 9 taps.
+//
+// Every factor here is empirical. A higher one refuses models that would have fitted in memory,
+// and a lower one starts on models that will not.
 func (c *counter) correct(size Size) Size {
-	size.Entries *= 0.8
+	const (
+		entryShare      = 0.8  // of the entries that rowLength counts, in any closure
+		whiteEntryShare = 0.89 // of those, where the shares for each lag apply
+		leastLags       = 4    // the shortest filter of the fit
+	)
+	size.Entries *= entryShare
 	lags := 0.0
-	for slot, degree := range greatest(c.older[1:]) {
-		lags += float64(count(degree > 0 && c.recursion.Sources[c.sourceOf[slot]].Law.points() == 0))
+	for slot, degree := range greatest(c.older[One+1:]) {
+		continuous := c.recursion.Sources[c.sourceOf[slot]].Law.points() == 0
+		if degree > 0 && continuous {
+			lags++
+		}
 	}
-	if !c.white || c.widest > 1 || c.options.Order != Unlimited || lags < 4 {
+	if !c.white || c.widest > 1 || c.options.Order != Unlimited || lags < leastLags {
 		return size
 	}
-	visited, kept := math.Pow(0.802, lags-3.06), math.Pow(0.785, lags-3.7)
+	// Each fit is a share for each lag, and the number of lags at which it would start.
+	visited := math.Pow(0.802, lags-3.06)
+	kept := math.Pow(0.785, lags-3.7)
 	if c.options.Basis == Monomial {
-		visited, kept = math.Pow(0.735, lags-1.85), math.Pow(0.725, lags-2.55)
+		visited = math.Pow(0.735, lags-1.85)
+		kept = math.Pow(0.725, lags-2.55)
 	}
-	return Size{size.States * kept, size.Nodes * visited, size.Entries * visited * 0.89}
+	return Size{
+		States:  size.States * kept,
+		Nodes:   size.Nodes * visited,
+		Entries: size.Entries * visited * whiteEntryShare,
+	}
 }
 
 // nodes returns about how many nodes a product has.
 func (c *counter) nodes(factors []Var) float64 {
-	o := c.options
-	factors = append(slices.Clone(factors), make([]Var, o.level()-len(factors))...)
+	ones := slices.Repeat([]Var{One}, c.options.level()-len(factors))
+	factors = slices.Concat(factors, ones)
 	newer, older := total(c.newer, factors), total(c.older, factors)
-	highest, parities, isState := math.MaxInt32, uint8(1), true
-	if o.Order != Unlimited {
-		highest = int(o.Order)
-	}
-	for _, v := range factors {
-		kind := c.recursion.Variables[v].Kind
-		if isState = isState && kind <= State; kind > State && o.Order != Unlimited {
-			highest += count(kind == Temporary)
-		}
-		even, odd := c.parities[v]&0b0101 != 0 || c.parities[v] == 0, c.parities[v]&0b1010 != 0
-		parities = parities*uint8(count(even)) | (parities>>1|parities&1<<1)*uint8(count(odd))
-	}
+	highest := c.highestDegree(factors)
+	isState := !slices.ContainsFunc(factors, func(v Var) bool {
+		return c.recursion.Variables[v].Kind > State
+	})
+
 	byDegree := []float64{1}
 	for source := range c.recursion.Sources {
 		lo, hi := c.firstSlot[source], c.firstSlot[source+1]
-		if o.Basis == Monomial && lo < hi {
-			copy(newer[lo:hi], slices.Repeat(older[lo:lo+1], hi-lo))
-			newer[lo] *= int32(count(!isState))
+		if c.options.Basis == Monomial && lo < hi {
+			// Powers are not orthogonal to the product, so only the whole degree limits them.
+			// But a state is independent of the newest sample, and holds no power of that.
+			for slot := lo; slot < hi; slot++ {
+				newer[slot] = older[lo]
+			}
+			if isState {
+				newer[lo] = 0
+			}
 		}
-		byDegree = convolve(byDegree, countAlphas(newer[lo:hi], older[lo:hi], c.most[lo:hi], highest), highest)
+		own := countAlphas(newer[lo:hi], older[lo:hi], c.most[lo:hi], highest)
+		byDegree = convolve(byDegree, own, highest)
 	}
+
+	even, odd := c.degreeParities(factors)
 	nodes := 0.0
 	for degree, n := range byDegree {
-		nodes += n * float64(parities>>(degree%2)&1)
+		if degree%2 == 0 && even || degree%2 == 1 && odd {
+			nodes += n
+		}
 	}
 	if c.white {
 		nodes /= 2
@@ -124,15 +222,46 @@ func (c *counter) nodes(factors []Var) float64 {
 	return nodes
 }
 
-// countAlphas counts, for each total degree, the exponents of one source whose sum up
-// to each slot is within newer, and from each slot on is within older.
+// highestDegree returns the limit that the order puts on the degree of a product's alphas. Each
+// temporary allows one more, which the samples of its definition can still lower.
+func (c *counter) highestDegree(factors []Var) int {
+	if c.options.Order == Unlimited {
+		return math.MaxInt32
+	}
+	highest := int(c.options.Order)
+	for _, v := range factors {
+		highest += count(c.recursion.Variables[v].Kind == Temporary)
+	}
+	return highest
+}
+
+// degreeParities reports whether a product's alphas can have an even degree, and an odd one.
+func (c *counter) degreeParities(factors []Var) (even, odd bool) {
+	even = true
+	for _, v := range factors {
+		flips := c.parities[v].hasDegree(oddDegree)
+		keeps := c.parities[v].hasDegree(0) || !flips // a variable with no parity counts as even
+		even, odd = even && keeps || odd && flips, odd && keeps || even && flips
+	}
+	return even, odd
+}
+
+// countAlphas counts, for each total degree up to highest, the exponents of one source that are
+// within most, whose sum up to each slot is within newer, and whose sum from each slot on is
+// within older.
 func countAlphas(newer, older, most []int32, highest int) []float64 {
 	counts := []float64{1}
-	for degree := 1; degree <= highest && len(older) > 0 && degree <= int(older[0]) && counts[degree-1] < mostCounted; degree++ {
-		ways := make([]float64, degree+1) // by the sum so far
+	if len(older) == 0 {
+		return counts
+	}
+	highest = min(highest, int(older[0]))
+	for degree := 1; degree <= highest && counts[degree-1] < mostCounted; degree++ {
+		ways := make([]float64, degree+1) // by the sum of the exponents so far
 		ways[0] = 1
 		for slot := range newer {
+			// The sum so far must leave no more than older allows for the rest.
 			clear(ways[:max(0, degree-int(older[slot]))])
+			// The slot adds any exponent: a running sum. Then those above most are taken out.
 			for sum := 1; sum <= degree; sum++ {
 				ways[sum] += ways[sum-1]
 			}
@@ -149,6 +278,7 @@ func countAlphas(newer, older, most []int32, highest int) []float64 {
 	return counts
 }
 
+// convolve returns the product of two polynomials, up to the highest degree.
 func convolve(a, b []float64, highest int) []float64 {
 	product := make([]float64, min(len(a)+len(b)-2, highest)+1)
 	for i, x := range a {
