@@ -137,7 +137,8 @@ func (w *Workspace) polishAndCheck(
 		return bound, true, nil
 	}
 	b.Start(y)
-	growth, err := w.arnoldi(ctx, b, y, bound, tolerance{relative: roughGrowth, absolute: nearZero / 10})
+	accuracy := tolerance{relative: roughGrowth, absolute: nearZero / 10}
+	growth, err := w.arnoldi(ctx, b, y, bound, accuracy)
 	return bound, math.Abs(growth) < nearZero, err
 }
 

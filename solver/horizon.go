@@ -170,5 +170,6 @@ func (s *sweeper) trusted(p sequence, rounded []float64) bool {
 	floats.ScaleTo(s.z, multiple, s.Initial)
 	s.advance(s.slots[0], s.z, rounded)
 	again := math.Log(floats.Dot(s.Output, s.slots[0]) / multiple)
-	return s.err == nil && math.Abs(again-expected) < mostNoise && math.Abs(again-p.value) < mostMove
+	noise, move := math.Abs(again-expected), math.Abs(again-p.value)
+	return s.err == nil && noise < mostNoise && move < mostMove
 }

@@ -58,7 +58,8 @@ func TestHorizonStopsShortOfAValueThatRoundingDecides(t *testing.T) {
 	double := value(steps[0], steps[1])
 	single := value(float64(float32(steps[0])), float64(float32(steps[1])))
 	if err != nil || double > value(0.15, 0.3)/10 || !(math.Abs(single/double-1) < 1e-4) {
-		t.Errorf("steps %v give %g, and %g in single precision; error %v", steps, double, single, err)
+		t.Errorf("steps %v give %g, and %g in single precision; error %v",
+			steps, double, single, err)
 	}
 }
 

@@ -38,7 +38,7 @@ func TestOrthonormalise(t *testing.T) {
 				floats.AddScaled(v, -coordinate, basis[i])
 			}
 			if !(norm(v) < 1e-14*length) {
-				t.Errorf("n = %d: the coordinates of vector %d leave %g of it", n, j, norm(v)/length)
+				t.Errorf("n = %d: coordinates %d leave a share %g", n, j, norm(v)/length)
 			}
 			products := dots(basis, basis[j])
 			products[j]--
@@ -95,9 +95,11 @@ func TestFixedPointFails(t *testing.T) {
 
 func TestDavidsonFindsTheTopAndNotTheLargestInSize(t *testing.T) {
 	problem := Davidson{
-		Apply:        diagonalMap(floats.Span(make([]float64, 100), -5, 2)),
-		Precondition: func(residual []float64, _, _ float64) []float64 { return slices.Clone(residual) },
-		Length:       9, // short enough to restart
+		Apply: diagonalMap(floats.Span(make([]float64, 100), -5, 2)),
+		Precondition: func(residual []float64, _, _ float64) []float64 {
+			return slices.Clone(residual)
+		},
+		Length: 9, // short enough to restart
 	}
 	top, err := problem.Largest(t.Context(), randomVector(100, 1))
 	if err != nil || !(math.Abs(top-2) < 1e-12) {

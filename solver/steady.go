@@ -57,8 +57,8 @@ func (s *Steady) refine(
 ) (float64, error) {
 	const (
 		wanted     = 2e-13 // the relative error that is sought
-		rounding   = 4e-16 // the least relative residual that can be believed: two in the last place
-		margin     = 4     // a correction aims this much lower than a pass accepts, to spare another
+		rounding   = 4e-16 // the least relative residual to believe: two in the last place
+		margin     = 4     // a correction aims this far below what is accepted, to spare a pass
 		stagnant   = 1e-12 // a residual below this that no longer halves is taken for rounding
 		mostPasses = 200   // ends an iteration that is getting nowhere
 	)

@@ -44,7 +44,8 @@ func (s *Modes) MeanBound() float64 {
 func (s *Modes) MeanLogRho(beta float64) float64 {
 	logRho := math.Inf(-1)
 	for _, z := range s.rates() {
-		if z *= complex(beta, 0); cmplx.Abs(z) < 0.5 {
+		z *= complex(beta, 0)
+		if cmplx.Abs(z) < 0.5 { // 1 - z would lose the digits of a small z
 			logRho = max(logRho, math.Log1p(real(z*cmplx.Conj(z))-2*real(z))/2)
 		} else {
 			logRho = max(logRho, math.Log(cmplx.Abs(1-z)))
@@ -60,13 +61,16 @@ func (s *Modes) Bound(ctx context.Context) (float64, error) {
 	if s.path != nil {
 		return s.pathBound(ctx)
 	}
+	// With A diagonal, A K + K A' multiplies element ij by l_i + l_j. Weighting both sides of F
+	// by the inverse root of that leaves a symmetric operator, whose top eigenvalue is 1 / beta.
 	l, k := s.rate.data, s.covariance()
 	weights := k.zero().fill(func(i, j int) float64 { return 1 / math.Sqrt(l[i]+l[j]) }).data
 	own := s.ownFourth()
 	floats.Mul(own, weights)
 	floats.Mul(own, weights)
 	top, err := s.top(ctx, own, func(dst, x []float64) {
-		s.setFourth(k.shaping(dst), k.shaping(floats.MulTo(k.data, weights, x)), nil)
+		floats.MulTo(k.data, weights, x)
+		s.setFourth(k.shaping(dst), k, nil)
 		floats.Mul(dst, weights)
 	})
 	return 1 / top, err
@@ -74,13 +78,16 @@ func (s *Modes) Bound(ctx context.Context) (float64, error) {
 
 // LogRho returns the logarithm of the spectral radius of the second moments, to 7 digits.
 func (s *Modes) LogRho(ctx context.Context, beta float64) (float64, error) {
-	if huge := 1e30 / floats.Norm(s.rate.data, math.Inf(1)); beta > huge { // rho goes as beta^2
+	// Beyond this step size rho goes as beta^2 to every digit, and up to it nothing overflows.
+	huge := 1e30 / floats.Norm(s.rate.data, math.Inf(1))
+	if beta > huge {
 		logRho, err := s.LogRho(ctx, huge)
 		return logRho + 2*(math.Log(beta)-math.Log(huge)), err
 	}
 	if s.path != nil {
 		return s.pathLogRho(ctx, beta)
 	}
+	// rho is 1 + beta top, for the operator beta F(K) - (A K + K A').
 	l, k := s.rate.data, s.covariance()
 	decays := k.zero().fill(func(i, j int) float64 { return l[i] + l[j] }).data
 	own := s.ownFourth()
@@ -105,6 +112,7 @@ func (s *Modes) ownFourth() []float64 {
 // top returns the largest eigenvalue of a symmetric operator on covariances, which keeps
 // their cone but for a shift, and whose diagonal is near own.
 func (s *Modes) top(ctx context.Context, own []float64, apply solver.Map) (float64, error) {
+	// It starts from a covariance spread over all modes, and from the mode with the largest own.
 	spread, single := s.covariance(), s.covariance()
 	best := 0
 	for i := range spread.n {
@@ -146,5 +154,6 @@ func (o operator) Apply(dst, y []float64, _ float64) {
 func (s *Modes) logRadius(ctx context.Context, apply func(dst, k square)) (float64, error) {
 	identity := s.covariance()
 	identity.add(1, scalar(identity.n, 1))
-	return new(solver.Workspace).LogRadius(ctx, operator{identity: identity, apply: apply}, 0, solver.Krylov)
+	a := operator{identity: identity, apply: apply}
+	return new(solver.Workspace).LogRadius(ctx, a, 0, solver.Krylov)
 }

@@ -15,14 +15,14 @@ import (
 type Filter struct {
 	*Modes
 	model     model.Model
-	optimum   []float64 // the first N taps of w*
-	start     []float64 // z at k = 0
-	residue   []float64 // p
-	push      []float64 // s - p
-	rests     [][]float64
-	drift     square
-	noise     float64
-	emse, msd quadratic
+	optimum   []float64   // the first N taps of w*
+	start     []float64   // z at k = 0
+	residue   []float64   // p
+	push      []float64   // s - p
+	rests     [][]float64 // g_j, for each burst
+	drift     square      // what the plant's drift adds to K in each step
+	noise     float64     // its power
+	emse, msd quadratic   // in z
 }
 
 // A quadratic is z'matrix z + 2 linear'z + constant.
@@ -36,7 +36,8 @@ func (q quadratic) at(z []float64) float64 {
 	return q.matrix.form(z, z) + 2*floats.Dot(q.linear, z) + q.constant
 }
 
-// mean keeps rounding from making it negative, and an overflow from being NaN.
+// mean returns the mean of q, where z has the mean m and the covariance k. It keeps rounding
+// from making that negative, and an overflow from being NaN.
 func (q quadratic) mean(m []float64, k square) float64 {
 	if x := q.at(m) + q.matrix.inner(k); isFinite(x) {
 		return max(x, 0)
@@ -52,7 +53,8 @@ func New(ctx context.Context, m model.Model, maxMemory int64) (*Filter, error) {
 		return nil, err
 	}
 	f := &Filter{Modes: s, model: m, noise: m.NoisePower()}
-	if err := abandonable(ctx, m.N > 128, f.drive); err != nil {
+	const quick = 128 // taps, up to which the work ends too soon to be worth abandoning
+	if err := abandonable(ctx, m.N > quick, f.drive); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -65,8 +67,10 @@ func (f *Filter) drive() error {
 	if err != nil {
 		return err
 	}
-	w, roots := model.Floats(numbers), each(f.gains, math.Sqrt)
+	w := model.Floats(numbers)
+	roots := each(f.gains, math.Sqrt)
 	rest := unmodelled(m, w)
+	// withRest correlates the unmodelled signal with the regressor, as some taps filter that.
 	withRest := func(taps []model.Number) []float64 {
 		p := covariance(m, rest, input(m, model.Floats(taps)), m.N)[m.N-1:]
 		return f.turn.times(diagonal(roots).times(f.bins.times(p)))
@@ -75,7 +79,8 @@ func (f *Filter) drive() error {
 	start := f.bins.times(f.optimum)
 	floats.Div(start, roots)
 	pull := sum(diagonal(f.pulls()).times(start), m.Leak.Float(), start)
-	f.start, f.residue = f.turn.times(start), withRest(m.EstimateTaps())
+	f.start = f.turn.times(start)
+	f.residue = withRest(m.EstimateTaps())
 	f.push = sum(f.turn.times(pull), -1, f.residue)
 	f.emse = quadratic{f.heard, withRest(m.PathTaps()), covariance(m, rest, rest, 1)[0]}
 	f.msd = quadratic{f.turned(f.gains), make([]float64, m.N), floats.Dot(w[m.N:], w[m.N:])}
@@ -129,7 +134,11 @@ type Steady struct {
 	Uncertainty float64
 }
 
-var errSingular = errors.New("the input is too near singular for the weights to settle: use fewer taps, or add --sensor-var or --leak")
+// stateRounding is the relative error of a steady state that nothing amplifies: a few roundings.
+const stateRounding = 1e-15
+
+var errSingular = errors.New("the input is too near singular for the weights to settle: " +
+	"use fewer taps, or add --sensor-var or --leak")
 
 // limit returns the limit of the mean of z.
 func (f *Filter) limit() ([]float64, error) {
@@ -142,21 +151,25 @@ func (f *Filter) limit() ([]float64, error) {
 // Steady returns the steady state at a step size below the Bound. At 0 that is the first state.
 func (f *Filter) Steady(ctx context.Context, beta float64) (Steady, error) {
 	if beta == 0 {
-		return f.state(f.start, f.covariance(), 1e-15), nil
+		return f.state(f.start, f.covariance(), stateRounding), nil
 	}
 	m, err := f.limit()
 	if err != nil {
 		return Steady{}, err
 	}
-	// The weak modes are known less well, and count as much as any if a mean or a drift drives them.
-	uncertainty := 1e-15
-	if l := f.rate.data; f.path == nil && (!isZero(f.push) || !isZero(f.drift.data) || len(f.bursts) > 0) {
-		uncertainty *= floats.Max(l) / floats.Min(l)
+	// The weak modes are known less well, and count as much as any if a mean or a drift
+	// drives them.
+	uncertainty := stateRounding
+	driven := !isZero(f.push) || !isZero(f.drift.data) || len(f.bursts) > 0
+	if f.path == nil && driven {
+		uncertainty *= floats.Max(f.rate.data) / floats.Min(f.rate.data)
 	}
-	if uncertainty > 1e-15/singular && !isZero(f.drift.data) {
+	if uncertainty > stateRounding/singular && !isZero(f.drift.data) {
 		return Steady{}, errSingular
 	}
 
+	// K solves A K + K A' = beta F(K) + beta f(m) + drift / beta. To undecay is to solve for the
+	// K on the left, which makes that K = feedBack(K) + drive.
 	drive := f.covariance()
 	f.setScatter(drive, f.covariance(), m, make([]float64, len(m)))
 	floats.Scale(beta, drive.data)
@@ -186,16 +199,27 @@ func (s *Modes) undecay(beta float64) (solve func(y square), taken []float64) {
 		return s.path.undecay, nil
 	}
 	l := s.rate.data
-	divisors := s.covariance().fill(func(i, j int) float64 { return l[i] + l[j] - beta*(l[i]*l[j]) })
-	return func(y square) { floats.Div(y.data, divisors.data) },
-		s.covariance().fill(func(i, j int) float64 { return l[i] * l[j] }).data
+	divisors := s.covariance().fill(func(i, j int) float64 {
+		return l[i] + l[j] - beta*(l[i]*l[j])
+	})
+	solve = func(y square) { floats.Div(y.data, divisors.data) }
+	taken = s.covariance().fill(func(i, j int) float64 { return l[i] * l[j] }).data
+	return solve, taken
 }
 
+// state returns the steady state in which z has the mean m and the covariance k.
 func (f *Filter) state(m []float64, k square, uncertainty float64) Steady {
 	excess, floor := f.emse, f.noise
 	if !f.model.HasPlant() {
-		excess.constant, floor = 0, floor+excess.constant
+		floor += excess.constant
+		excess.constant = 0
 	}
 	emse := excess.mean(m, k)
-	return Steady{floor + emse, emse, f.msd.mean(m, k), floor, uncertainty}
+	return Steady{
+		MSE:         floor + emse,
+		EMSE:        emse,
+		MSD:         f.msd.mean(m, k),
+		Floor:       floor,
+		Uncertainty: uncertainty,
+	}
 }

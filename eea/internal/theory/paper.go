@@ -36,9 +36,15 @@ func NewPaperBounds(ctx context.Context, m model.Model, maxMemory int64) (PaperB
 		share += s.update.on(i) / l
 	}
 	bound := func(c float64) float64 { return 2 / (shared + s.rate.trace() + c*s.update.trace()) }
-	b := PaperBounds{s.MeanBound(), bound(share), bound(1), math.Inf(1)}
+	b := PaperBounds{
+		Mean:      s.MeanBound(),
+		Printed:   bound(share),
+		Corrected: bound(1),
+		Margin:    math.Inf(1),
+	}
 	if m.HasPath() {
-		if s, err = NewModes(ctx, m, maxMemory); err != nil {
+		s, err = NewModes(ctx, m, maxMemory)
+		if err != nil {
 			return PaperBounds{}, err
 		}
 		b.Mean = s.MeanBound()
@@ -75,14 +81,18 @@ func (f *Filter) Bias() (Bias, error) {
 	}
 	offset := sum(limit, -1, wiener)
 	b := Bias{
-		Limit: sum(f.optimum, -1, f.taps(limit)), Offset: f.taps(offset),
-		Excess: max(0, f.heard.form(offset, offset)), Residue: max(0, f.emse.at(wiener)),
-		FirstOrderExcess: math.NaN(), gradient: f.gradient(make([]float64, len(limit)), limit),
+		Limit:            sum(f.optimum, -1, f.taps(limit)),
+		Offset:           f.taps(offset),
+		Excess:           max(0, f.heard.form(offset, offset)),
+		Residue:          max(0, f.emse.at(wiener)),
+		FirstOrderExcess: math.NaN(),
+		gradient:         f.gradient(make([]float64, len(limit)), limit),
 	}
 	if f.path == nil {
 		pull := sum(f.push, -1, f.rate.times(wiener))
 		if first, regular := f.heard.solve(pull); regular {
-			b.FirstOrder, b.FirstOrderExcess = f.taps(first), floats.Dot(first, pull)
+			b.FirstOrder = f.taps(first)
+			b.FirstOrderExcess = floats.Dot(first, pull)
 		}
 	}
 	return b, nil
@@ -114,7 +124,11 @@ func (f *Filter) Approximate(b Bias, beta float64) Approximation {
 		k.addOuter(b.gradient, 0)
 		f.path.undecay(k)
 		slow := beta * f.heard.inner(k)
-		return Approximation{slow, fixed + slow, math.NaN(), math.NaN(), math.NaN(), math.NaN()}
+		nan := math.NaN()
+		return Approximation{
+			Fluctuation: slow, EMSE: fixed + slow,
+			Eq31: nan, Eq33: nan, Phi: nan, PhiXi: nan,
+		}
 	}
 	var a Approximation
 	for i, l := range f.rate.data {
@@ -122,20 +136,38 @@ func (f *Filter) Approximate(b Bias, beta float64) Approximation {
 		a.Phi += weight * f.update.on(i)
 		a.PhiXi += weight * b.gradient[i] * b.gradient[i]
 	}
-	if a.Fluctuation = math.Inf(1); beta*floats.Max(f.rate.data) < 1 && beta*a.Phi < 2 {
+	a.Fluctuation = math.Inf(1)
+	if beta*floats.Max(f.rate.data) < 1 && beta*a.Phi < 2 {
 		a.Fluctuation = beta * (floor*a.Phi + a.PhiXi) / (2 - beta*a.Phi)
 	}
 	a.EMSE = fixed + a.Fluctuation
-	n, xi, power := float64(f.model.N), f.model.Algorithm.Xi.Float(), floats.Sum(f.powers)/float64(f.model.N)
+	a.Eq31 = a.Fluctuation + b.FirstOrderExcess
+
+	n := float64(f.model.N)
+	xi := f.model.Algorithm.Xi.Float()
+	power := floats.Sum(f.powers) / n
 	l := 1 + xi/power
 	g := beta / (2 * l * (1 - beta*l))
-	a.Eq31, a.Eq33 = a.Fluctuation+b.FirstOrderExcess, xi*xi*floats.Dot(f.optimum, f.optimum)*(1+g*(n+1))/power+g*n*f.noise
+	a.Eq33 = xi*xi*floats.Dot(f.optimum, f.optimum)*(1+g*(n+1))/power + g*n*f.noise
 	return a
 }
 
 // BestXi returns the regulariser with the least steady EMSE at a positive step size. The
 // EMSE is flat there, so xi has about 5 digits.
 func BestXi(ctx context.Context, m model.Model, beta float64, maxMemory int64) (float64, error) {
+	const (
+		// A scan in log xi finds the valley. A longer stride is quicker, and may step over it.
+		stride = 1.5
+		// The scan reaches this factor beyond the usual values of xi, on either side. It starts no
+		// lower than leastShare of the input's power, which limits its length if there is no noise.
+		reach, leastShare = 1e4, 1e-10
+		// It ends once the EMSE is rising and is this many times its least.
+		risen = 4
+		// A smaller relative gain is rounding, and no reason to prefer a larger xi.
+		leastGain = 1e-13
+		// In log xi, for the 5 digits.
+		tolerance = 3e-6
+	)
 	_, norm, err := optimum(m)
 	if err != nil {
 		return 0, err
@@ -151,21 +183,21 @@ func BestXi(ctx context.Context, m model.Model, beta float64, maxMemory int64) (
 	// With white input the best xi is near beta N vn / (2 w2), and a poor estimate of a path
 	// can call for one as large as the input's power.
 	power := regressorCorrelation(m)[0]
-	low := max(min(power, beta*float64(m.N)*m.NoisePower()/norm)/1e4, 1e-10*power)
-	const stride = 1.5 // in log xi
+	low := max(min(power, beta*float64(m.N)*m.NoisePower()/norm)/reach, leastShare*power)
 	best, least := 0.0, emse(0)
-	for xi, last := low, math.Inf(1); xi < 1e4*power; xi *= math.Exp(stride) {
+	for xi, last := low, math.Inf(1); xi < reach*power; xi *= math.Exp(stride) {
 		now := emse(xi)
-		if now < least*(1-1e-13) {
+		if now < least*(1-leastGain) {
 			best, least = xi, now
 		}
-		if now > last && now > 4*least { // the bias has taken over
+		if now > last && now > risen*least { // the bias has taken over
 			break
 		}
 		last = now
 	}
 	if best > 0 {
-		best = math.Exp(solver.GoldenSection(func(x float64) float64 { return emse(math.Exp(x)) }, math.Log(best), stride, 3e-6))
+		inLog := func(x float64) float64 { return emse(math.Exp(x)) }
+		best = math.Exp(solver.GoldenSection(inLog, math.Log(best), stride, tolerance))
 	}
 	if err == nil && !isFinite(least) {
 		err = errors.New("no regulariser makes this step size stable: use a smaller one")
@@ -174,7 +206,9 @@ func BestXi(ctx context.Context, m model.Model, beta float64, maxMemory int64) (
 }
 
 // steadyExcess is +Inf where the filter does not settle.
-func steadyExcess(ctx context.Context, m model.Model, beta float64, maxMemory int64) (float64, error) {
+func steadyExcess(
+	ctx context.Context, m model.Model, beta float64, maxMemory int64,
+) (float64, error) {
 	f, err := New(ctx, m, maxMemory)
 	if err != nil {
 		return 0, err
@@ -185,10 +219,13 @@ func steadyExcess(ctx context.Context, m model.Model, beta float64, maxMemory in
 
 // SteadyOrUnstable is Steady for any step size. It is +Inf where the filter does not settle.
 func (f *Filter) SteadyOrUnstable(ctx context.Context, beta float64) (Steady, error) {
+	// The steady state has a pole at the bound, which has 9 digits. Any nearer than this, it
+	// would have fewer than 3.
+	const margin = 1e-6
 	unstable := Steady{MSE: math.Inf(1), EMSE: math.Inf(1), MSD: math.Inf(1)}
 	s := unstable
 	bound, err := f.Bound(ctx)
-	if err == nil && beta < bound*(1-1e-6) {
+	if err == nil && beta < bound*(1-margin) {
 		s, err = f.Steady(ctx, beta)
 	}
 	if errors.Is(err, solver.ErrNeverStable) || errors.Is(err, errSingular) {

@@ -16,8 +16,10 @@ import (
 
 // A pathRate is what is known of an A that is not symmetric.
 type pathRate struct {
-	values []complex128
-	// A K + K A' = Y is K = Q K Q' + M Y M', where Q = (A - c)(A + c)^-1 and M = sqrt(2c) (A + c)^-1.
+	values []complex128 // its eigenvalues
+
+	// A K + K A' = Y is K = Q K Q' + M Y M',
+	// where Q = (A - c)(A + c)^-1 and M = sqrt(2c) (A + c)^-1.
 	powers    []square // Q, Q^2, Q^4, ...
 	resolvent square   // M
 }
@@ -26,7 +28,10 @@ type pathRate struct {
 func (s *Modes) throughPath(m model.Model, pulls []float64) error {
 	heard, update := input(m, model.Floats(m.PathTaps())), input(m, model.Floats(m.EstimateTaps()))
 	analyser := s.analyser()
-	own := func(a signal) square { return analyser.about(toeplitz(even(covariance(m, a, a, m.N)[m.N-1:]))) }
+	own := func(a signal) square {
+		r := covariance(m, a, a, m.N)[m.N-1:]
+		return analyser.about(toeplitz(even(r)))
+	}
 	s.update, s.heard = own(update), own(heard)
 	s.cross = analyser.mul(toeplitz(covariance(m, update, heard, m.N))).mul(analyser.transposed())
 	s.rate = s.cross.zero()
@@ -43,13 +48,15 @@ func (s *Modes) throughPath(m model.Model, pulls []float64) error {
 		most = max(most, cmplx.Abs(z))
 	}
 	for i, z := range s.path.values {
-		if least = min(least, cmplx.Abs(z)); math.Abs(real(z)) <= singular*most {
+		least = min(least, cmplx.Abs(z))
+		if math.Abs(real(z)) <= singular*most { // rounding decides its sign
 			s.path.values[i] = complex(0, imag(z))
 		}
 	}
 	if s.MeanBound() == 0 {
 		return nil
 	}
+	// This shift makes the least and the greatest eigenvalue converge alike.
 	return s.path.prepare(s.rate, math.Sqrt(least*most))
 }
 
@@ -65,21 +72,29 @@ func (s *Modes) margin() (float64, error) {
 	return values[0], nil
 }
 
-// prepare readies Smith's doubling, with the shift c.
+// prepare readies Smith's doubling, with the shift c. That sums K = the sum over i of
+// Q^i M Y M' Q'^i, and doubles the number of terms with each of the powers.
 func (p *pathRate) prepare(a square, c float64) error {
+	const (
+		// A power this small adds only rounding, since it multiplies K twice.
+		negligible = 1e-8
+		// Any Q that floating point can tell from 1 has decayed by its 2^60th power.
+		mostPowers = 60
+	)
 	shifted := a.zero()
 	shifted.add(1, a)
 	shifted.add(c, scalar(a.n, 1))
 	p.resolvent = a.zero()
-	if p.resolvent.dense().Inverse(shifted.dense()) != nil {
+	if err := p.resolvent.dense().Inverse(shifted.dense()); err != nil {
 		return solver.ErrNotConverged
 	}
 	q := a.zero()
 	q.add(1, scalar(a.n, 1))
 	q.add(-2*c, p.resolvent)
 	floats.Scale(math.Sqrt(2*c), p.resolvent.data)
-	for ; !(floats.Norm(q.data, 2) < 1e-8); q = q.mul(q) {
-		if p.powers = append(p.powers, q); len(p.powers) > 60 {
+	for ; !(floats.Norm(q.data, 2) < negligible); q = q.mul(q) {
+		p.powers = append(p.powers, q)
+		if len(p.powers) > mostPowers {
 			return solver.ErrNotConverged
 		}
 	}
@@ -97,13 +112,18 @@ func (p *pathRate) undecay(y square) {
 	copy(y.data, k.data)
 }
 
-var errPoorEstimate = fmt.Errorf("%w, since the path's estimate turns a mode of the mean away from the optimum", solver.ErrNeverStable)
+var errPoorEstimate = fmt.Errorf(
+	"%w, since the path's estimate turns a mode of the mean away from the optimum",
+	solver.ErrNeverStable)
 
+// pathBound is Bound under a path: one over the spectral radius of K -> undecay(F(K)).
 func (s *Modes) pathBound(ctx context.Context) (float64, error) {
 	if s.MeanBound() == 0 {
 		return 0, fmt.Errorf("%w: improve it, or raise the regulariser", errPoorEstimate)
 	}
-	// Scaled so, the radius is near 1, where its logarithm is found most closely.
+	// The logarithm of a radius is found to a relative accuracy. So the first pass finds the
+	// scale that makes it small, and the second gains two digits by that.
+	const small = 0.01
 	scale := 1.0
 	for range 2 {
 		logRadius, err := s.logRadius(ctx, func(dst, k square) {
@@ -114,13 +134,16 @@ func (s *Modes) pathBound(ctx context.Context) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		scale *= math.Exp(0.01 - logRadius)
+		scale *= math.Exp(small - logRadius)
 	}
-	return scale * math.Exp(-0.01), nil
+	return scale * math.Exp(-small), nil
 }
 
+// pathLogRho is LogRho under a path.
 func (s *Modes) pathLogRho(ctx context.Context, beta float64) (float64, error) {
-	if small := 1e-8 / floats.Norm(s.rate.data, 2); beta < small { // log rho goes as beta
+	// Below this step size the terms in beta^2 are lost in the rounding of 1, and the mean decides.
+	small := 1e-8 / floats.Norm(s.rate.data, 2)
+	if beta < small {
 		return 2 * s.MeanLogRho(beta), nil
 	}
 	decay := s.covariance()

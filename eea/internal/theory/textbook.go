@@ -45,7 +45,8 @@ func topEigenvalue(r []float64) (float64, error) {
 		return r[0], nil
 	}
 	if len(r) > mostDense {
-		return r[0] * longTopEigenvalue(floats.ScaleTo(make([]float64, len(r)), 1/r[0], r)), nil
+		normalised := floats.ScaleTo(make([]float64, len(r)), 1/r[0], r)
+		return r[0] * longTopEigenvalue(normalised), nil
 	}
 	values, _, err := dense.Eigen(len(r), func(i, j int) float64 { return r[j-i] }, false)
 	if err != nil {
@@ -62,7 +63,7 @@ type circle struct {
 }
 
 func newCircle(n int) circle {
-	size := 2 << bits.Len(uint(n-1))
+	size := 2 << bits.Len(uint(n-1)) // a power of 2, and at least 2n so that nothing wraps round
 	return circle{fourier.NewFFT(size), make([]float64, size), make([]complex128, size/2+1)}
 }
 
@@ -80,8 +81,10 @@ func (c circle) spectrum(r []float64, window func(t float64) float64) []float64 
 	return s
 }
 
+// filter returns x times the Toeplitz matrix that has a spectrum.
 func (c circle) filter(spectrum, x []float64) []float64 {
-	clear(c.samples[copy(c.samples, x):])
+	copy(c.samples, x)
+	clear(c.samples[len(x):])
 	c.fft.Coefficients(c.coefficients, c.samples)
 	for i, s := range spectrum {
 		c.coefficients[i] *= complex(s/float64(len(c.samples)), 0)
@@ -94,12 +97,16 @@ func (c circle) filter(spectrum, x []float64) []float64 {
 func longTopEigenvalue(r []float64) float64 {
 	n, c := len(r), newCircle(len(r))
 	symbol := c.spectrum(r, func(float64) float64 { return 1 })
+	// This window is the autocorrelation of the taper.
 	inverse := c.spectrum(r, func(t float64) float64 {
 		angle := math.Pi * t / float64(n+1)
 		return (1-angle/math.Pi)*math.Cos(angle) + math.Sin(angle)/math.Pi
 	})
 	at := floats.MaxIdx(inverse)
-	peak, beside := inverse[at], min(inverse[max(at-2, 0)], inverse[min(at+2, len(inverse)-1)])
+	peak := inverse[at]
+	// The depth is kept from 0 by about its value one bin from the peak, which on a parabola is
+	// a quarter of that two bins away. If the peak is flat, 1e-12 of it keeps the inverse finite.
+	beside := min(inverse[max(at-2, 0)], inverse[min(at+2, len(inverse)-1)])
 	for i, s := range inverse {
 		inverse[i] = 1 / (peak - s + (peak-beside)/4 + 1e-12*peak)
 	}
