@@ -29,7 +29,11 @@ type decomposition struct {
 
 // newDecomposition has room for some number of products. It normalises start, and keeps it.
 func newDecomposition(start []float64, length int) *decomposition {
-	d := &decomposition{basis: [][]float64{start}, h: mat.NewDense(length+1, length, nil)}
+	d := &decomposition{
+		basis: make([][]float64, 1, length+1),
+		h:     mat.NewDense(length+1, length, nil),
+	}
+	d.basis[0] = start
 	orthonormalise(d.basis)
 	return d
 }

@@ -20,6 +20,12 @@ const (
 func dots(basis [][]float64, v []float64) []float64 {
 	m := len(basis)
 	parts := make([]float64, m*(1+len(v)/jobLength)) // m sums for each job
+	if len(v) <= strip {
+		for j, b := range basis {
+			parts[j] = floats.Dot(b[:len(v)], v)
+		}
+		return parts
+	}
 	machine.Ranges(len(v), jobLength, func(first, end int) {
 		sums := parts[first/jobLength*m:]
 		for lo := first; lo < end; lo += strip {
@@ -40,16 +46,16 @@ func norm(v []float64) float64 { return math.Sqrt(dots([][]float64{v}, v)[0]) }
 
 // assign sets dst to the sum over j of weights[j] basis[j]. It may be in the basis.
 func assign(dst []float64, basis [][]float64, weights ...float64) {
-	// For a short vector, clearing the buffer of combine would cost more than the sum.
+	// Up to this length, setting up the strips and the jobs would cost more than the sum.
 	const short = 64
-	if len(dst) <= short {
-		var buffer [short]float64
-		sum := buffer[:len(dst)]
-		addStrips(sum, basis, weights, 0)
-		copy(dst, sum)
+	if len(dst) > short {
+		combine([][]float64{dst}, basis, [][]float64{weights})
 		return
 	}
-	combine([][]float64{dst}, basis, [][]float64{weights})
+	var buffer [short]float64
+	sum := buffer[:len(dst)]
+	addStrips(sum, basis, weights, 0)
+	copy(dst, sum)
 }
 
 // combine sets each dst[i] to the sum over j of weights[i][j] basis[j]. A dst may be
@@ -80,8 +86,12 @@ func addStrips(sum []float64, basis [][]float64, weights []float64, lo int) {
 		b := basis[j : j+4]
 		addFour(sum, [4]float64(weights[j:]), b[0][lo:], b[1][lo:], b[2][lo:], b[3][lo:])
 	}
+	// Passing sum to gonum's assembly would move the caller's buffer to the heap.
 	for ; j < len(weights); j++ {
-		floats.AddScaled(sum, weights[j], basis[j][lo:lo+len(sum)])
+		weight := weights[j]
+		for i, x := range basis[j][lo:][:len(sum)] {
+			sum[i] += weight * x
+		}
 	}
 }
 

@@ -39,6 +39,9 @@ const (
 	// The map that growth analyses lasts at least this many lengths of the path. A longer one
 	// costs more for each product, and leaves fewer modes to find.
 	settling = 8
+	// The outputs of a stretch of steps are written in a row, and then the last are moved back to
+	// the start. A longer stretch moves them less often, and takes more of the cache.
+	stretch = 1024
 )
 
 // NewTone takes a valid model that has a Tone.
@@ -111,22 +114,17 @@ func (t *Tone) Random() *Modes {
 }
 
 // run advances a state, which is the weights and then the past outputs, by some periods. It
-// leaves that a unit vector, and returns the logarithm of the length that it had.
-func (t *Tone) run(state []float64, beta, phase float64, periods int) (logLength float64) {
-	const (
-		// The outputs of this many steps are written in a row, and then the last are moved back
-		// to the start. A longer stretch moves them less often, and takes more of the cache.
-		stretch = 1024
-		// The state is rescaled outside these sizes, which leaves a step room to grow.
-		tiny, huge = 1e-50, 1e50
-	)
+// leaves that a unit vector, and returns the logarithm of the length that it had. It
+// overwrites outputs, which has room for the path's delay and a stretch.
+func (t *Tone) run(state, outputs []float64, beta, phase float64, periods int) (logLength float64) {
+	// The state is rescaled outside these sizes, which leaves a step room to grow.
+	const tiny, huge = 1e-50, 1e50
 	weights, delay := len(t.axes), len(t.path)-1
 	unit := floats.Max(t.axes) // outputs are in this unit, to be like the weights in size
 	var w, axes [2]float64
 	copy(axes[:], t.axes)
 	floats.Scale(1/unit, axes[:])
 	copy(w[:], state[:weights])
-	outputs := make([]float64, delay+min(stretch, len(t.turns)))
 	copy(outputs, state[weights:])
 	rescale := func(outputs []float64) {
 		size := max(math.Abs(w[0]), math.Abs(w[1]), floats.Norm(outputs, math.Inf(1)))
@@ -175,11 +173,12 @@ func (t *Tone) growth(beta, phase float64) float64 {
 	for i := range start { // with no pattern, so that it excites every mode
 		start[i] = math.Sin(float64((i + 1) * (i + 1)))
 	}
+	outputs := make([]float64, delay+min(stretch, len(t.turns)))
 	// The map's size may be far beyond floating point, so its unit is the first image's length.
 	logUnit, isFirst := 0.0, true
 	scaled := func(dst, state []float64) {
 		copy(dst, state)
-		logLength := t.run(dst, beta, phase, periods)
+		logLength := t.run(dst, outputs, beta, phase, periods)
 		if isFirst {
 			logUnit, isFirst = logLength, false
 		}
