@@ -29,9 +29,11 @@ func newTwin(m model.Model) *twin {
 	const samples = 64
 	w := &twin{m: m}
 	w.gain, w.pull = m.HeldMatrices()
+	deviation := math.Sqrt(m.InputVar.Float())
 	x := func(taps []float64, lag int) []float64 {
 		row := make([]float64, 2*samples)
-		floats.AddScaled(row[lag:samples], math.Sqrt(m.InputVar.Float()), model.Convolve(m.Response(samples), taps)[:samples-lag])
+		response := model.Convolve(m.Response(samples), taps)
+		floats.AddScaled(row[lag:samples], deviation, response[:samples-lag])
 		floats.AddScaled(row[samples+lag:][:len(taps)], math.Sqrt(m.SensorVar.Float()), taps)
 		return row
 	}
@@ -40,7 +42,8 @@ func newTwin(m model.Model) *twin {
 		w.errors = append(w.errors, sum(nil, -1, x(model.Floats(m.PathTaps()), i)))
 	}
 	if len(m.Desired) > 0 {
-		w.errors = append(w.errors, sum(make([]float64, 2*samples), math.Sqrt(m.InputVar.Float()), model.Floats(m.Desired)))
+		desired := sum(make([]float64, 2*samples), deviation, model.Floats(m.Desired))
+		w.errors = append(w.errors, desired)
 	} else {
 		w.errors = append(w.errors, x(m.WantedTaps(), 0))
 	}

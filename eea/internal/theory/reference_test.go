@@ -57,7 +57,8 @@ func (got figures) expect(t *testing.T, expected json.RawMessage) {
 		if json.Unmarshal(text, &want[0]) != nil && json.Unmarshal(text, &want) != nil {
 			t.Fatalf("%s is not numbers", key)
 		}
-		if !floats.EqualFunc(got[key], want, func(g, w float64) bool { return math.Abs(g-w) <= 1e-12+1e-9*math.Abs(w) }) {
+		agree := func(g, w float64) bool { return math.Abs(g-w) <= 1e-12+1e-9*math.Abs(w) }
+		if !floats.EqualFunc(got[key], want, agree) {
 			t.Errorf("%s = %v, want %v", key, got[key], want)
 		}
 	}
@@ -82,19 +83,37 @@ func theoryFigures(t *testing.T, m model.Model, beta float64) figures {
 		trajectory.Advance(beta)
 	}
 	return figures{
-		"W_R": c.times(bias.Limit), "bias": c.times(bias.Offset), "bias_first_order": c.times(bias.FirstOrder), "J_bias": {bias.Excess},
-		"beta_mean": {bounds.Mean}, "beta_22_printed": {bounds.Printed}, "beta_22_corrected": {bounds.Corrected},
-		"beta_ms_exact": {must(must(NewModes(t.Context(), m, 0)).Bound(t.Context()))},
-		"phi_TD":        {a.Phi}, "phi_xi": {a.PhiXi}, "J_30": {a.Fluctuation}, "J_31": {a.Eq31}, "J_33": {a.Eq33},
-		"J_star_exact": {steady.EMSE - bias.Excess}, "J_total_exact": {steady.EMSE},
-		"xi_opt": {must(OptXi(m, beta))}, "emse_at_0_10_100": curve,
+		"W_R":               c.times(bias.Limit),
+		"bias":              c.times(bias.Offset),
+		"bias_first_order":  c.times(bias.FirstOrder),
+		"J_bias":            {bias.Excess},
+		"beta_mean":         {bounds.Mean},
+		"beta_22_printed":   {bounds.Printed},
+		"beta_22_corrected": {bounds.Corrected},
+		"beta_ms_exact":     {must(must(NewModes(t.Context(), m, 0)).Bound(t.Context()))},
+		"phi_TD":            {a.Phi},
+		"phi_xi":            {a.PhiXi},
+		"J_30":              {a.Fluctuation},
+		"J_31":              {a.Eq31},
+		"J_33":              {a.Eq33},
+		"J_star_exact":      {steady.EMSE - bias.Excess},
+		"J_total_exact":     {steady.EMSE},
+		"xi_opt":            {must(OptXi(m, beta))},
+		"emse_at_0_10_100":  curve,
 	}
 }
 
 func designFigures(d Design) figures {
 	return figures{
-		"beta_0": {d.FirstBeta}, "xi": {d.Model.Algorithm.Xi.Float()}, "phi_TD": {d.Phi}, "phi_xi": {d.PhiXi},
-		"beta_step2": {d.Uncapped}, "bound": {d.Bounds.Corrected}, "beta": {d.Beta}, "J_bias": {d.Bias.Excess}, "min_sym_eig": {d.Bounds.Margin},
+		"beta_0":      {d.FirstBeta},
+		"xi":          {d.Model.Algorithm.Xi.Float()},
+		"phi_TD":      {d.Phi},
+		"phi_xi":      {d.PhiXi},
+		"beta_step2":  {d.Uncapped},
+		"bound":       {d.Bounds.Corrected},
+		"beta":        {d.Beta},
+		"J_bias":      {d.Bias.Excess},
+		"min_sym_eig": {d.Bounds.Margin},
 	}
 }
 
@@ -122,8 +141,11 @@ func TestReferenceCases(t *testing.T) {
 				theoryFigures(t, in.model(), in.Beta).expect(t, c.Expected)
 				return
 			}
-			designFigures(must(NewDesign(t.Context(), in.model(), DesignOptions{Target: in.J}))).expect(t, forms.Corrected)
-			designFigures(must(NewDesign(t.Context(), in.model(), DesignOptions{Target: in.J, Printed: true}))).expect(t, forms.Printed)
+			design := func(o DesignOptions) figures {
+				return designFigures(must(NewDesign(t.Context(), in.model(), o)))
+			}
+			design(DesignOptions{Target: in.J}).expect(t, forms.Corrected)
+			design(DesignOptions{Target: in.J, Printed: true}).expect(t, forms.Printed)
 		})
 	}
 }
@@ -142,7 +164,8 @@ func TestBestXiIsAMinimum(t *testing.T) {
 			t.Errorf("xi = %g is better than the best, %g", xi, best)
 		}
 	}
-	if m.NoiseVar = (model.Number{}); must(BestXi(t.Context(), m, beta, 0)) != 0 {
+	m.NoiseVar = model.Number{}
+	if must(BestXi(t.Context(), m, beta, 0)) != 0 {
 		t.Error("a regulariser helps without noise")
 	}
 }

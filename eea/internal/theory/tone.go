@@ -51,8 +51,8 @@ func NewTone(m model.Model) (*Tone, error) {
 	case !a.IsLMS() || !m.HasEqualBins([]float64{1}):
 		return nil, model.Invalid("tone", "has a bound only for LMS, with --leak and --path")
 	case !m.SensorVar.IsZero():
-		return nil, model.Invalid("sensor-var", "makes a tone random, so that it has no bound here: "+
-			"drop it, or use simulate --divergence")
+		return nil, model.Invalid("sensor-var", "makes a tone random, "+
+			"so that it has no bound here: drop it, or use simulate --divergence")
 	case len(path) > mostTonePath:
 		return nil, model.Invalid("path",
 			"has %d taps, and the limit for a tone's bound is %d: "+

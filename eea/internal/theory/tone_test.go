@@ -53,8 +53,10 @@ func TestToneBoundMatchesARun(t *testing.T) {
 	leaky, mismatched := toneModel(5, 0.07), toneModel(4, 0.11, 0, 0.8, 0.6)
 	leaky.Leak, mismatched.PathEstimate = model.Float(0.8), model.Numbers(0, 0.8, 1.1)
 	for _, m := range []model.Model{
-		toneModel(1, 0.25), toneModel(1, 0.137), toneModel(2, 0.05), toneModel(3, 0.4), toneModel(16, 0.0123), toneModel(7, 0.0987654321),
-		leaky, mismatched, toneModel(2, 0.2, 0, 1), toneModel(8, 0.03, 0, 0, 0, 0, 0, 1, -0.5, 0.2),
+		toneModel(1, 0.25), toneModel(1, 0.137), toneModel(2, 0.05), toneModel(3, 0.4),
+		toneModel(16, 0.0123), toneModel(7, 0.0987654321),
+		leaky, mismatched,
+		toneModel(2, 0.2, 0, 1), toneModel(8, 0.03, 0, 0, 0, 0, 0, 1, -0.5, 0.2),
 	} {
 		bound := must(must(NewTone(m)).Bound(t.Context()))
 		if grows(m, 0.99*bound) || !grows(m, 1.02*bound) {
