@@ -1,6 +1,6 @@
 package moments
 
-//go:generate go run ./kernelgen -out fma_amd64.s -stubs fma_amd64.go -pkg moments
+//go:generate go run ../eea/internal/kernelgen -out fma_amd64.s -stubs fma_amd64.go -pkg moments
 
 // multiply sets each element of out to the product of a sparse row with x. The rows
 // have one length, and each entry is a column of x and an index into the table.

@@ -15,7 +15,7 @@ import (
 	"eea/solver/machine"
 )
 
-//go:generate go run ./kernelgen -out fma_amd64.s -stubs fma_amd64.go -pkg dense
+//go:generate go run ../kernelgen -out fma_amd64.s -stubs fma_amd64.go -pkg dense
 
 // A product is made in tiles, each of which fits in the processor's registers.
 const (

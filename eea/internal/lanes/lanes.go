@@ -7,7 +7,7 @@
 // Each function does to every element what its comment shows for one.
 package lanes
 
-//go:generate go run ./kernelgen -out vector_amd64.s -stubs vector_amd64.go -pkg lanes
+//go:generate go run ../kernelgen -out vector_amd64.s -stubs vector_amd64.go -pkg lanes
 
 // Width is the number of lanes that a vector kernel takes at a time.
 const Width = 16

@@ -1,0 +1,190 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A laneKernel says what to do to one element, and this file writes the loops around that. As in
+// package lanes, a lane is one independent run, a row has a value for each lane, and an array is
+// rows laid end to end. The parameters are sum, arrays, rows and constants, in that order.
+type laneKernel struct {
+	name      string
+	sum       string // a row that receives a total for each lane, or ""
+	adds      bool   // the total is added to that row, and does not replace it
+	arrays    []string
+	rows      []string
+	constants []string      // of type float64
+	literals  []operand.Mem // constants that are not parameters
+	unroll    int           // vectors at a time
+	body      func(element)
+}
+
+// laneLoops holds the registers of a laneKernel that is being written.
+type laneLoops struct {
+	laneKernel
+	bases  map[string]reg.Register   // of the slices
+	shared map[string]reg.VecVirtual // the values that are the same in every lane
+	index  reg.Register              // into the arrays
+	length reg.Register              // of the arrays
+	width  width
+}
+
+// write writes a function that chooses among three loops by the number of lanes: across them in
+// AVX-512, across them in AVX2, or along a single one. A kernel without rows needs only the last.
+func (k laneKernel) write() {
+	sum := strings.Fields(k.sum)
+	sliceNames := slices.Concat(sum, k.arrays, k.rows)
+	parameters := strings.Join(sliceNames, ", ") + " []float64"
+	if len(k.constants) > 0 {
+		parameters += ", " + strings.Join(k.constants, ", ") + " float64"
+	}
+	declare(k.name+"Vector", parameters)
+
+	f := &laneLoops{
+		laneKernel: k,
+		bases:      map[string]reg.Register{},
+		shared:     map[string]reg.VecVirtual{},
+		index:      GP64(),
+		length:     lengthOf(k.arrays[0]),
+	}
+	for _, name := range sliceNames {
+		f.bases[name] = baseOf(name)
+	}
+	if rows := slices.Concat(sum, k.rows); len(rows) > 0 {
+		lanes := lengthOf(rows[0])
+		CMPQ(lanes, operand.Imm(1))
+		JE(operand.LabelRef("along"))
+		TESTQ(operand.U32(int(avx512)*k.unroll-1), lanes) // the remainder, by a power of two
+		JNE(operand.LabelRef("narrow"))
+		CMPB(operand.NewDataAddr(operand.Symbol{Name: "·hasAVX512"}, 0), operand.Imm(0))
+		JE(operand.LabelRef("narrow"))
+		f.across(lanes, avx512)
+		Label("narrow")
+		f.across(lanes, avx2)
+		Label("along")
+	}
+	f.along()
+}
+
+// begin chooses the width of the vectors, and loads the constants.
+func (f *laneLoops) begin(w width) {
+	f.width = w
+	for _, name := range f.constants {
+		parameter, err := Param(name).Resolve()
+		if err != nil {
+			panic(err) // write has declared it
+		}
+		f.shared[name] = w.broadcast(parameter.Addr)
+	}
+	for _, literal := range f.literals {
+		f.shared[literal.Symbol.Name] = w.broadcast(literal)
+	}
+}
+
+// loop does the elements, which are so many values, at every stride while they fit.
+func (f *laneLoops) loop(name string, elements []element, values int, stride operand.Op) {
+	last := GP64()
+	LEAQ(operand.Mem{Base: f.length, Disp: -values}, last)
+	CMPQ(f.index, last)
+	JG(operand.LabelRef(name + "Done"))
+	Label(name)
+	for _, e := range elements {
+		f.body(e)
+	}
+	ADDQ(stride, f.index)
+	CMPQ(f.index, last)
+	JLE(operand.LabelRef(name))
+	Label(name + "Done")
+}
+
+// elements returns consecutive vectors with sums of zero, and the values of rows that row gives.
+func (f *laneLoops) elements(row func(e element, name string) reg.VecVirtual) []element {
+	elements := make([]element, f.unroll)
+	for i := range elements {
+		e := element{laneLoops: f, offset: f.width.bytes(i), values: maps.Clone(f.shared)}
+		for _, name := range f.rows {
+			e.values[name] = row(e, name)
+		}
+		if f.sum != "" {
+			e.sum = f.width.zero()
+		}
+		elements[i] = e
+	}
+	return elements
+}
+
+// across runs down the rows, for a few vectors of lanes at a time.
+func (f *laneLoops) across(lanes reg.Register, w width) {
+	f.begin(w)
+	label := fmt.Sprint("across", w)
+	values := int(w) * f.unroll
+	first := GP64() // of the lanes in hand
+	XORQ(first, first)
+	Label(label)
+	MOVQ(first, f.index)
+	elements := f.elements(element.load)
+	f.loop(label+"Rows", elements, values, lanes)
+	if f.sum != "" {
+		MOVQ(first, f.index)
+		for _, e := range elements {
+			if f.adds {
+				VADDPD(e.at(f.sum), e.sum, e.sum)
+			}
+			e.store(f.sum, e.sum)
+		}
+	}
+	ADDQ(operand.Imm(uint64(values)), first)
+	CMPQ(first, lanes)
+	JL(operand.LabelRef(label))
+	leave()
+}
+
+// along runs along a single lane: by several vectors, then by one, then by single values.
+func (f *laneLoops) along() {
+	f.begin(avx2)
+	for _, name := range f.rows {
+		f.shared[name] = avx2.broadcast(operand.Mem{Base: f.bases[name]})
+	}
+	XORQ(f.index, f.index)
+	elements := f.elements(func(_ element, name string) reg.VecVirtual { return f.shared[name] })
+	for _, n := range []int{f.unroll, 1} {
+		values := int(avx2) * n
+		f.loop(fmt.Sprint("by", values), elements[:n], values, operand.Imm(uint64(values)))
+	}
+	last := element{laneLoops: f, single: true, values: f.shared}
+	if f.sum != "" {
+		last.sum = fold(elements)
+	}
+	f.loop("by1", []element{last}, 1, operand.Imm(1))
+	if f.sum != "" {
+		to := operand.Mem{Base: f.bases[f.sum]}
+		if f.adds {
+			VADDSD(to, last.sum, last.sum)
+		}
+		VMOVSD(last.sum, to)
+	}
+	leave()
+}
+
+// fold returns a register whose lowest value is the total of the elements' sums. It adds the
+// upper half to the lower again and again: of the elements, and then within one vector.
+func fold(elements []element) reg.Register {
+	for n := len(elements) / 2; n > 0; n /= 2 {
+		for i := range n {
+			VADDPD(elements[i+n].sum, elements[i].sum, elements[i].sum)
+		}
+	}
+	total, high := XMM(), XMM()
+	VEXTRACTF128(operand.U8(1), elements[0].sum, total)
+	VADDPD(elements[0].sum.(reg.VecVirtual).AsX(), total, total)
+	VUNPCKHPD(total, total, high)
+	VADDSD(high, total, total)
+	return total
+}
