@@ -20,9 +20,10 @@ import (
 
 // writers holds the function that writes the kernels of each package.
 var writers = map[string]func(){
-	"dense":   writeDense,
-	"lanes":   writeLanes,
-	"moments": writeMoments,
+	"dense":    writeDense,
+	"evaluate": writeEvaluate,
+	"lanes":    writeLanes,
+	"moments":  writeMoments,
 }
 
 func main() {

@@ -1,0 +1,175 @@
+package evaluate
+
+import (
+	"errors"
+	"iter"
+	"math"
+	"slices"
+
+	"eea/moments"
+	"eea/monomial"
+)
+
+// ErrSymbols says that a recursion has a symbol where a number is needed.
+var ErrSymbols = errors.New("the recursion holds a symbol")
+
+// A Term is a moments.Term whose coefficient is a number.
+type Term struct {
+	Coefficient float64
+	Beta        int // the power of the step size
+	Sample      moments.Sample
+	Of          moments.Var
+}
+
+// A definition gives a temporary or an update as a sum.
+type definition struct {
+	variable moments.Var
+	terms    []Term
+}
+
+// A state is a variable that lasts from step to step.
+type state struct {
+	variable, next moments.Var
+	initial        float64
+}
+
+// A Code is a recursion in floating point, less the variables that its results do not depend on.
+// It never changes, so goroutines may share it.
+type Code struct {
+	definitions []definition // each uses only states and earlier definitions
+	states      []state
+	variables   int // of the recursion, needed or not
+	errorVar    moments.Var
+
+	spreads []float64 // the standard deviation of each source
+	lags    []int     // the longest of each source, in any variable
+}
+
+// Compile returns the code for the error and the deviations of a recursion. It returns ErrSymbols
+// if there is a symbol in any variable, or in the moments of a source.
+func Compile(r *moments.Recursion) (*Code, error) {
+	if slices.ContainsFunc(r.Sources, hasSymbolicMoments) {
+		return nil, ErrSymbols
+	}
+	for _, v := range r.Variables {
+		if isSymbolic(v.Initial) || hasSymbolicTerm(r, v) {
+			return nil, ErrSymbols
+		}
+	}
+	return compile(r, slices.Concat(r.Deviations, []moments.Var{r.Error}), r.Error)
+}
+
+// CompileUndriven returns the code for the deviations alone, without the terms that drive them,
+// such as noise. That is all that stability depends on, so the rest may hold symbols. Its error is
+// the constant 1, and a state whose initial value is a symbol starts at NaN.
+func CompileUndriven(r *moments.Recursion) (*Code, error) {
+	return compile(r.Homogeneous(), r.Deviations, moments.One)
+}
+
+// CompileAtRest returns the code for the error alone, as it would be if every state were always 0
+// and so was the step size. For an adaptive filter, that is the error of the best weights.
+func CompileAtRest(r *moments.Recursion) (*Code, error) {
+	vanishes := func(t moments.Term) bool {
+		return t.Beta > 0 || r.Variables[t.Of].Kind == moments.State
+	}
+	resting := *r
+	resting.Variables = make([]moments.Variable, len(r.Variables))
+	for i, v := range r.Variables {
+		resting.Variables[i] = moments.Variable{Kind: v.Kind, Next: v.Next}
+		if v.Kind == moments.Temporary {
+			resting.Variables[i].Terms = slices.DeleteFunc(slices.Clone(v.Terms), vanishes)
+		}
+	}
+	return compile(&resting, []moments.Var{r.Error}, r.Error)
+}
+
+// compile returns the code for some results, which must include errorVar unless that is One.
+func compile(r *moments.Recursion, results []moments.Var, errorVar moments.Var) (*Code, error) {
+	c := &Code{variables: len(r.Variables), errorVar: errorVar, lags: longestLags(r)}
+	for _, source := range r.Sources {
+		c.spreads = append(c.spreads, math.Sqrt(source.Variance.Float()))
+	}
+	needed := dependencies(r, results)
+	for i, v := range r.Variables {
+		switch {
+		case !needed[i] || v.Kind == moments.Constant:
+		case v.Kind == moments.State:
+			c.states = append(c.states, state{moments.Var(i), v.Next, v.Initial.Float()})
+		case hasSymbolicTerm(r, v):
+			return nil, ErrSymbols
+		default:
+			terms := make([]Term, len(v.Terms))
+			for j, t := range v.Terms {
+				terms[j] = Term{t.Coefficient.Float(), t.Beta, t.Sample, t.Of}
+			}
+			c.definitions = append(c.definitions, definition{moments.Var(i), terms})
+		}
+	}
+	return c, nil
+}
+
+// dependencies marks the results, and the variables that they depend on in this step or any other.
+func dependencies(r *moments.Recursion, results []moments.Var) []bool {
+	marked := make([]bool, len(r.Variables))
+	for queue := slices.Clone(results); len(queue) > 0; queue = queue[1:] {
+		if marked[queue[0]] {
+			continue
+		}
+		marked[queue[0]] = true
+		v := r.Variables[queue[0]]
+		if v.Kind == moments.State {
+			queue = append(queue, v.Next)
+		}
+		for _, t := range v.Terms {
+			queue = append(queue, t.Of)
+		}
+	}
+	return marked
+}
+
+func longestLags(r *moments.Recursion) []int {
+	lags := make([]int, len(r.Sources))
+	for _, v := range r.Variables {
+		for _, t := range v.Terms {
+			if s := t.Sample; s.Source != moments.NoSource {
+				lags[s.Source] = max(lags[s.Source], s.Lag)
+			}
+		}
+	}
+	return lags
+}
+
+func isSymbolic(p monomial.Poly) bool {
+	_, numeric := p.Rat()
+	return !numeric
+}
+
+func hasSymbolicMoments(s moments.Source) bool { return s.MomentName != "" }
+
+// hasSymbolicTerm reports whether a variable has a symbol in a coefficient or a sample's law.
+func hasSymbolicTerm(r *moments.Recursion, v moments.Variable) bool {
+	return slices.ContainsFunc(v.Terms, func(t moments.Term) bool {
+		if t.Sample.Source == moments.NoSource {
+			return isSymbolic(t.Coefficient)
+		}
+		source := r.Sources[t.Sample.Source]
+		return isSymbolic(t.Coefficient) || isSymbolic(source.Variance) || hasSymbolicMoments(source)
+	})
+}
+
+// Terms yields the terms of every definition, in the order of their evaluation.
+func (c *Code) Terms() iter.Seq[Term] {
+	return func(yield func(Term) bool) {
+		for _, d := range c.definitions {
+			for _, t := range d.terms {
+				if !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// LongestLag returns the longest lag at which the recursion reads a source. It counts variables
+// that the code leaves out, so that the samples drawn for a seed do not depend on which those are.
+func (c *Code) LongestLag(source int) int { return c.lags[source] }
