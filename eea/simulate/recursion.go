@@ -6,12 +6,15 @@ import (
 	"math"
 	"slices"
 
+	"eea/eea/internal/evaluate"
 	"eea/eea/internal/lanes"
 	"eea/eea/internal/random"
 	"eea/eea/model"
 	"eea/moments"
-	"eea/monomial"
 )
+
+var errSymbolicRecursion = errors.New(
+	"a recursion with symbols cannot be simulated: give each a number")
 
 // FromRecursion returns the simulation of a recursion from a moments.Builder, which must hold
 // no symbols. The threshold applies to its deviations, and is by default ten times the largest
@@ -23,56 +26,65 @@ func FromRecursion(r *moments.Recursion, o Options) (*Simulation, error) {
 	if o.Signal != nil || o.NoiseSignal != nil {
 		return nil, model.Invalid("signal", "cannot stand in place of the sources of a recursion")
 	}
-	numeric := true
-	number := func(p monomial.Poly) float64 {
-		if _, ok := p.Rat(); !ok {
-			numeric = false
-			return 0
-		}
-		return p.Float()
+	s, err := newRecursionSubject(r)
+	if err != nil {
+		return nil, err
 	}
-	s := &recursionSubject{Recursion: r, unmodelled: number(r.Unmodelled), lags: make([]int, len(r.Sources))}
+	var largest float64
+	for _, v := range r.Deviations {
+		largest = max(largest, math.Abs(r.Variables[v].Initial.Float()))
+	}
+	s.size = s.shapeFor(o.Trials)
+	s.size.threshold = o.threshold(largest)
+	return &Simulation{o, s}, nil
+}
+
+// A recursionSubject is a recursion that is ready to run. Its batches share it.
+type recursionSubject struct {
+	code       *evaluate.Code
+	atRest     *evaluate.Code   // the error with every state at zero
+	samplers   []random.Sampler // of each source, with variance 1
+	deviations []moments.Var
+	unmodelled float64
+	size       shape
+}
+
+func newRecursionSubject(r *moments.Recursion) (*recursionSubject, error) {
+	code, codeErr := evaluate.Compile(r)
+	atRest, restErr := evaluate.CompileAtRest(r)
+	_, numeric := r.Unmodelled.Rat()
+	if codeErr != nil || restErr != nil || !numeric { // only a symbol stops a compilation
+		return nil, errSymbolicRecursion
+	}
+	s := &recursionSubject{
+		code:       code,
+		atRest:     atRest,
+		deviations: r.Deviations,
+		unmodelled: r.Unmodelled.Float(),
+	}
 	for _, source := range r.Sources {
 		var kurtosis float64
 		if source.Law.Kurtosis != nil {
 			kurtosis, _ = source.Law.Kurtosis.Float64()
 		}
-		s.samplers, numeric = append(s.samplers, random.NewSampler(kurtosis, source.Law.Levels)), numeric && source.MomentName == ""
+		s.samplers = append(s.samplers, random.NewSampler(kurtosis, source.Law.Levels))
 	}
-	for _, v := range r.Variables {
-		var coefficients []float64
-		for _, t := range v.Terms {
-			c := number(t.Coefficient)
-			if source := t.Sample.Source; source != moments.NoSource {
-				c *= math.Sqrt(number(r.Sources[source].Variance))
-				s.lags[source] = max(s.lags[source], t.Sample.Lag)
-			}
-			coefficients = append(coefficients, c)
-		}
-		s.coefficients, s.initial = append(s.coefficients, coefficients), append(s.initial, number(v.Initial))
-	}
-	if !numeric {
-		return nil, errors.New("a recursion with symbols cannot be simulated: give each a number")
-	}
-	var largest float64
-	for _, v := range r.Deviations {
-		largest = max(largest, math.Abs(s.initial[v]))
-	}
-	s.size = shape{lanes: chooseLanes(1, o.Trials), rows: 1, shared: len(r.Variables), each: len(r.Variables), threshold: o.threshold(largest)}
-	for _, lag := range s.lags {
-		s.size.shared += 2 * lag
-	}
-	return &Simulation{o, s}, nil
+	return s, nil
 }
 
-type recursionSubject struct {
-	*moments.Recursion
-	size         shape
-	samplers     []random.Sampler
-	lags         []int       // the longest of each source
-	coefficients [][]float64 // of each term of each variable, for samples of variance 1
-	initial      []float64
-	unmodelled   float64
+// shapeFor returns the size of the batches, all but their threshold.
+func (s *recursionSubject) shapeFor(trials int) shape {
+	const valueBytes = 8
+	// Each batch has its own random stream, so the lanes decide which samples a seed gives. They
+	// are the same for every recursion, as for a filter of one tap.
+	size := shape{lanes: chooseLanes(1, trials), rows: 1}
+	size.each = ceilDiv(s.code.Bytes(size.lanes), valueBytes*size.lanes)
+	size.shared = ceilDiv(s.atRest.Bytes(size.lanes), valueBytes*size.lanes)
+	for source := range s.samplers {
+		// The samples are held twice: in the evaluator, and as start draws them.
+		size.shared += 2 * (s.code.LongestLag(source) + 1)
+	}
+	return size
 }
 
 func (s *recursionSubject) shape() shape { return s.size }
@@ -82,102 +94,71 @@ func (s *recursionSubject) checkLength(int) error { return nil }
 // rate assumes an input of power 1.
 func (s *recursionSubject) rate(beta float64) float64 { return min(1, beta) }
 
+// A recursionBatch draws the samples of a recursion, and leaves the arithmetic to the evaluator.
 type recursionBatch struct {
 	*recursionSubject
-	g            *random.Generator
-	sources      []lanes.Line
-	values       [][]float64 // for each schedule, an array with a row for each variable
-	atRest       []float64   // the same with every state at zero
-	row, product []float64
+	runs      *evaluate.Batch // a code for each schedule, and then the one at rest
+	schedules int
+	generator *random.Generator
+	past      []float64 // room for every sample of one source
+	squares   []float64 // the row that deviation returns
 }
 
 func (s *recursionSubject) newBatch(schedules int) batch {
-	runs := s.size.lanes
-	b := &recursionBatch{recursionSubject: s, atRest: make([]float64, len(s.initial)*runs), row: make([]float64, runs), product: make([]float64, runs)}
-	lanes.Fill(b.of(b.atRest, moments.One), 1)
-	for _, lag := range s.lags {
-		b.sources = append(b.sources, lanes.NewLine(lag+1, runs))
+	codes := append(slices.Repeat([]*evaluate.Code{s.code}, schedules), s.atRest)
+	longest := 0
+	for source := range s.samplers {
+		longest = max(longest, s.code.LongestLag(source))
 	}
-	for range schedules {
-		b.values = append(b.values, slices.Clone(b.atRest))
+	return &recursionBatch{
+		recursionSubject: s,
+		runs:             evaluate.NewBatch(s.size.lanes, codes...),
+		schedules:        schedules,
+		past:             make([]float64, (longest+1)*s.size.lanes),
+		squares:          make([]float64, s.size.lanes),
 	}
-	return b
-}
-
-func (b *recursionBatch) of(values []float64, v moments.Var) []float64 {
-	return values[int(v)*len(b.row):][:len(b.row)]
 }
 
 func (b *recursionBatch) start(_ context.Context, g *random.Generator, _ int) error {
-	b.g = g
-	for i, sample := range b.samplers {
-		sample(g, b.sources[i].Window())
-	}
-	for _, values := range b.values {
-		for v, x := range b.initial {
-			lanes.Fill(b.of(values, moments.Var(v)), x)
+	b.generator = g
+	for source, sample := range b.samplers {
+		// The whole past comes from one call, oldest first. Some samplers make two passes over
+		// what they fill, so a call for each row would give other samples for the same seed.
+		oldest := b.code.LongestLag(source)
+		past := b.past[:(oldest+1)*b.size.lanes]
+		sample(g, past)
+		for lag := range oldest + 1 {
+			copy(b.runs.Sample(source, lag), past[(oldest-lag)*b.size.lanes:])
 		}
 	}
+	b.runs.Reset()
 	return nil
 }
 
 func (b *recursionBatch) draw(int) {
-	for i, sample := range b.samplers {
-		sample(b.g, b.sources[i].Advance())
-	}
-}
-
-// evaluate sets the temporaries and the updates from the states.
-func (b *recursionBatch) evaluate(values []float64, beta float64) {
-	for v, variable := range b.Variables {
-		if variable.Kind != moments.Temporary && variable.Kind != moments.Update {
-			continue
-		}
-		sum := b.of(values, moments.Var(v))
-		clear(sum)
-		for i, t := range variable.Terms {
-			factor, c := b.of(values, t.Of), b.coefficients[v][i]
-			if source := t.Sample.Source; source != moments.NoSource {
-				lanes.Dot(b.product, factor, b.sources[source].Window()[(b.lags[source]-t.Sample.Lag)*len(sum):])
-				factor = b.product
-			}
-			for range t.Beta {
-				c *= beta
-			}
-			lanes.Mix(sum, sum, factor, 1, c)
-		}
+	b.runs.Shift()
+	for source, sample := range b.samplers {
+		sample(b.generator, b.runs.Sample(source, 0))
 	}
 }
 
 func (b *recursionBatch) step(schedule, _ int, beta float64) []float64 {
-	values := b.values[schedule]
-	b.evaluate(values, beta)
-	copy(b.row, b.of(values, b.Error))
-	for v, variable := range b.Variables {
-		if variable.Kind == moments.State {
-			copy(b.of(values, moments.Var(v)), b.of(values, variable.Next))
-		}
-	}
-	return b.row
+	return b.runs.Step(schedule, beta)
 }
 
-func (b *recursionBatch) floor(int) []float64 {
-	b.evaluate(b.atRest, 0)
-	return b.of(b.atRest, b.Error)
-}
+func (b *recursionBatch) floor(int) []float64 { return b.runs.Step(b.schedules, 0) }
 
 func (b *recursionBatch) deviation(schedule int) []float64 {
-	lanes.Fill(b.product, b.unmodelled)
-	for _, v := range b.Deviations {
-		for run, x := range b.of(b.values[schedule], v) {
-			b.product[run] += x * x
-		}
+	lanes.Fill(b.squares, b.unmodelled)
+	for _, v := range b.deviations {
+		w := b.runs.State(schedule, v)
+		lanes.AddScaled(b.squares, w, w)
 	}
-	return b.product
+	return b.squares
 }
 
 func (b *recursionBatch) markDiverged(schedule int, marks []float64) {
-	for _, v := range b.Deviations {
-		lanes.CountBeyond(marks, b.of(b.values[schedule], v), b.size.threshold)
+	for _, v := range b.deviations {
+		lanes.CountBeyond(marks, b.runs.State(schedule, v), b.size.threshold)
 	}
 }
