@@ -12,17 +12,27 @@ import (
 	"eea/solver"
 )
 
-// An alphabet is a finite law of variance 1 that stands in for a source's. rho depends on a
-// law only through its moments, so a quadrature rule serves, and every proposal is a table.
+// An alphabet is a finite law of variance 1 that stands in for a source's, and its values are
+// letters. rho depends on a law only through its moments, so a quadrature rule serves, and every
+// proposal is a table.
 type alphabet struct {
 	letters []float64 // rising
 	logP    []float64
 	// even holds the even functions of each letter by which a tilt may weight it: u^2, and
 	// for heavy tails also |u| and log(1 + u^2), which together can shape a spike.
 	even [][]float64
-	// spike, for heavy tails, is the size of sample that makes most of the highest moment.
+	// spike, for heavy tails, is the size of sample that makes most of the highest moment. For
+	// light tails it is 0.
 	spike float64
 }
+
+// The places in even of u^2, |u| and log(1 + u^2).
+const (
+	evenSquare = iota
+	evenSize
+	evenLog
+	mostEven
+)
 
 // gaussPoints letters give every moment up to degree 127. Higher ones of a light-tailed law
 // come from lone samples, which do far less harm for their rarity than bursts do.
@@ -30,34 +40,60 @@ const gaussPoints = 64
 
 // newAlphabet returns the alphabet of a law whose moments matter up to some degree.
 func newAlphabet(law moments.Law, degree int) (*alphabet, error) {
-	var a alphabet
-	var err error
-	if law.Levels > 0 {
-		a, err = gaussRule(law)
-	} else if kurtosis, _ := law.Kurtosis.Float64(); kurtosis > 3+1e-6 {
-		a = heavyRule(3/(kurtosis-3), float64(max(degree, 16)))
-	} else if kurtosis > 3-1e-6 {
-		a, err = gaussRule(moments.Law{Kurtosis: big.NewRat(3, 1)})
-	} else {
-		a, err = gaussRule(moments.Law{Kurtosis: big.NewRat(int64(math.Round(kurtosis*1e9)), 1e9)})
+	a, err := quadrature(law, degree)
+	if err != nil {
+		return nil, err
 	}
 	for _, u := range a.letters {
-		even := []float64{u * u}
-		if a.spike > 0 {
-			even = append(even, math.Abs(u), math.Log1p(u*u))
+		even := []float64{evenSquare: u * u, evenSize: math.Abs(u), evenLog: math.Log1p(u * u)}
+		if a.spike == 0 {
+			even = even[:evenSquare+1]
 		}
 		a.even = append(a.even, even)
 	}
-	return &a, err
+	return &a, nil
+}
+
+// quadrature returns the letters of a law, and their probabilities.
+func quadrature(law moments.Law, degree int) (alphabet, error) {
+	const (
+		gaussian = 3 // its kurtosis
+		// A kurtosis this near to that counts as Gaussian, since the shapes of the laws on either
+		// side grow without limit as they approach it.
+		nearly = 1e-6
+		// The kurtosis is rounded to this denominator, so that the fractions stay short in the
+		// exact arithmetic of the law's recurrence.
+		denominator = 1e9
+		// A heavy tail is resolved at least so far, which gives a short filter room for spikes.
+		leastDegree = 16
+	)
+	if law.Levels > 0 {
+		return gaussRule(law)
+	}
+	kurtosis, _ := law.Kurtosis.Float64()
+	switch {
+	case kurtosis > gaussian+nearly:
+		shape := gaussian / (kurtosis - gaussian) // the kurtosis is 3 (1 + 1/shape)
+		return heavyRule(shape, float64(max(degree, leastDegree))), nil
+	case kurtosis > gaussian-nearly:
+		return gaussRule(moments.Law{Kurtosis: big.NewRat(gaussian, 1)})
+	default:
+		numerator := int64(math.Round(kurtosis * denominator))
+		return gaussRule(moments.Law{Kurtosis: big.NewRat(numerator, denominator)})
+	}
 }
 
 // gaussRule returns the eigenvalues of the law's Jacobi matrix, with Christoffel's weights,
 // which are accurate however small. A law of few points is its own rule.
+//
+// The law's orthonormal polynomials obey u phi_n = c[n+1] phi_(n+1) + c[n] phi_(n-1). The matrix
+// has c beside its diagonal, and the weight of a letter u is 1 over the sum of phi_n(u)^2.
 func gaussRule(law moments.Law) (alphabet, error) {
-	c := []float64{0} // u phi_n = c[n+1] phi_(n+1) + c[n] phi_(n-1)
-	for _, square := range law.Recurrence(gaussPoints - 1)[1:] {
-		if f, _ := square.Float64(); f > 0 {
-			c = append(c, math.Sqrt(f))
+	c := []float64{0}
+	for _, exact := range law.Recurrence(gaussPoints - 1)[1:] {
+		square, _ := exact.Float64()
+		if square > 0 {
+			c = append(c, math.Sqrt(square))
 		}
 	}
 	jacobi := mat.NewSymDense(len(c), nil)
@@ -65,12 +101,14 @@ func gaussRule(law moments.Law) (alphabet, error) {
 		jacobi.SetSym(n-1, n, c[n])
 	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(jacobi, false) {
+	converged := eigen.Factorize(jacobi, false)
+	if !converged {
 		return alphabet{}, solver.ErrNotConverged
 	}
 	a := alphabet{letters: eigen.Values(nil)}
 	for _, u := range a.letters {
-		older, phi, sum := 0.0, 1.0, 1.0
+		older, phi := 0.0, 1.0
+		sum := phi * phi
 		for n := 1; n < len(c); n++ {
 			older, phi = phi, (u*phi-c[n-1]*older)/c[n]
 			sum += phi * phi
@@ -79,49 +117,6 @@ func gaussRule(law moments.Law) (alphabet, error) {
 	}
 	floats.AddConst(-floats.LogSumExp(a.logP), a.logP)
 	return a, nil
-}
-
-// heavyRule returns the trapezoidal rule in t, where u = scale log(1 + e^t)^2, for a Gaussian
-// whose variance is gamma-distributed. The letters are spaced as log u near the density's
-// cusp, and as sqrt u in its tail, which resolves u^n p(u) for every n up to the degree.
-func heavyRule(shape, degree float64) alphabet {
-	const step, smallest, negligible = 0.25, 0.003, 20
-	scale := 2.56 / math.Sqrt(min(2*shape, degree))
-	var a alphabet
-	peak := math.Inf(-1)
-	for t := math.Log(smallest/scale) / 2; ; t += step {
-		soft := max(t, 0) + math.Log1p(math.Exp(-math.Abs(t)))
-		u, width := scale*soft*soft, 2*scale*soft*step/(1+math.Exp(-t))
-		logP := logHeavyDensity(shape, u) + math.Log(width)
-		if term := logP + degree*math.Log(u); term > peak {
-			peak, a.spike = term, u
-		} else if term < peak-negligible {
-			break
-		}
-		a.letters, a.logP = append(a.letters, u), append(a.logP, logP)
-	}
-	mirror := func(half []float64, sign, middle float64) []float64 {
-		left := floats.ScaleTo(make([]float64, len(half)), sign, half)
-		slices.Reverse(left)
-		return slices.Concat(left, []float64{middle}, half)
-	}
-	rest := math.Log1p(-2 * math.Exp(floats.LogSumExp(a.logP)))
-	a.letters, a.logP = mirror(a.letters, -1, 0), mirror(a.logP, 1, rest)
-	return a
-}
-
-// logHeavyDensity integrates over the log of the variance, about the integrand's peak.
-func logHeavyDensity(shape, u float64) float64 {
-	power := shape - 0.5
-	peak := (power + math.Sqrt(power*power+2*shape*u*u)) / (2 * shape)
-	step := min(0.3, 0.7/math.Sqrt(shape*peak+u*u/(2*peak)))
-	terms := make([]float64, 241)
-	for i := range terms {
-		v := peak * math.Exp(step*float64(i-len(terms)/2))
-		terms[i] = power*math.Log(v) - shape*v - u*u/(2*v)
-	}
-	logGamma, _ := math.Lgamma(shape)
-	return floats.LogSumExp(terms) + math.Log(step/math.Sqrt(2*math.Pi)) + shape*math.Log(shape) - logGamma
 }
 
 // index returns the position of a letter.

@@ -3,156 +3,146 @@ package particles
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"eea/eea/internal/evaluate"
 	"eea/moments"
 )
 
-// dynamics is a recursion laid out in the cells of a particle.
+// lanes is the number of particles that are stepped together, in one block of the evaluator. A
+// lane is the place of one particle there. With 32, the evaluator runs at its fastest, and the
+// block of a long filter still fits in the cache.
+const lanes = 32
+
+// A row holds one quantity for each lane. Its fixed length spares the loops their checks of bounds.
+type row = [lanes]float64
+
+// rowOf returns the row of a cell, which is the evaluator's name for one quantity of a particle.
+func rowOf(b *evaluate.Block, c evaluate.Cell) *row { return (*row)(b.Row(c)) }
+
+// dynamics is a recursion and its sources, laid out in the cells of a particle. A step is:
+//
+//  1. the program of pulls, which prepares the draw from the earlier samples;
+//  2. the draw of each source;
+//  3. the program of samples, which colours them and finds the payment;
+//  4. the recursion;
+//  5. the program of the size.
 type dynamics struct {
-	layout
+	layout  evaluate.Layout
 	sources []*source
-	states  []line // lag 1 is the value that a step reads, and lag 0 the one that it writes
-	span    int    // the most steps for which a sample matters
+	span    int // the most steps for which a sample matters
 
-	one     cell
-	size    cell // the sum of the squares of the new states
-	payment cell // the instalments that are due in this step
+	size    evaluate.Cell // the sum of the squares of the new states
+	payment evaluate.Cell // the instalments of the costs that are due in this step
 
-	recursion program // at a step size of 1
-	powers    [][]int // of the step size, in each of its products
+	recursion                  *evaluate.Instance // each population runs a clone
+	sampleProgram, sizeProgram evaluate.Program
 }
 
-// needed marks the variables on which the deviations depend.
-func needed(r *moments.Recursion) []bool {
-	marked := make([]bool, len(r.Variables))
-	for queue := slices.Clone(r.Deviations); len(queue) > 0; queue = queue[1:] {
-		if v := queue[0]; !marked[v] {
-			marked[v] = true
-			if r.Variables[v].Kind == moments.State {
-				queue = append(queue, r.Variables[v].Next)
-			}
-			for _, t := range r.Variables[v].Terms {
-				queue = append(queue, t.Of)
-			}
-		}
+func newDynamics(p Problem) (*dynamics, error) {
+	code, err := evaluate.CompileUndriven(p.Recursion)
+	if errors.Is(err, evaluate.ErrSymbols) {
+		return nil, errSymbols
 	}
-	return marked
+	if err != nil {
+		return nil, err
+	}
+	d := &dynamics{span: 1}
+	d.size = d.layout.Carried()
+	d.payment = d.layout.Carried()
+	feeds := make([]evaluate.Feed, len(p.Recursion.Sources))
+	for i, usage := range usages(code, len(feeds)) {
+		if len(usage) == 0 {
+			continue
+		}
+		s, err := d.addSource(p, p.Recursion.Sources[i], usage)
+		if err != nil {
+			return nil, err
+		}
+		feeds[i] = evaluate.Feed{Line: s.x, Gain: s.gain}
+	}
+	d.recursion = code.Place(&d.layout, feeds)
+	d.writePrograms()
+	return d, nil
 }
 
-// usages returns how much each lag of each source is used. The terms with the step size (an
-// update) count as much as those without it (an error), whatever their scales.
-func usages(r *moments.Recursion, marked []bool) map[int][]float64 {
-	parts := map[int][2][]float64{}
-	for v, variable := range r.Variables {
-		for _, t := range variable.Terms {
-			if marked[v] && t.Sample.Source != moments.NoSource {
-				both, i := parts[t.Sample.Source], min(t.Beta, 1)
-				both[i] = append(both[i], make([]float64, max(0, t.Sample.Lag+1-len(both[i])))...)
-				both[i][t.Sample.Lag] += math.Pow(t.Coefficient.Float(), 2)
-				parts[t.Sample.Source] = both
-			}
+// usages returns how much each lag of each source is used, and nothing for a source that is not.
+// The terms with the step size (an update) count as much as those without it (an error), whatever
+// their scales.
+func usages(code *evaluate.Code, sources int) [][]float64 {
+	// The sums of the squares of the coefficients at each lag, without and with the step size.
+	squares := make([][2][]float64, sources)
+	for t := range code.Terms() {
+		if t.Sample.Source == moments.NoSource {
+			continue
 		}
+		part := &squares[t.Sample.Source][min(t.Beta, 1)]
+		if missing := t.Sample.Lag + 1 - len(*part); missing > 0 {
+			*part = append(*part, make([]float64, missing)...)
+		}
+		(*part)[t.Sample.Lag] += t.Coefficient * t.Coefficient
 	}
-	usages := map[int][]float64{}
-	for index, both := range parts {
-		usages[index] = make([]float64, max(len(both[0]), len(both[1])))
-		for _, part := range both {
-			floats.AddScaled(usages[index][:len(part)], 1/floats.Sum(part), part)
+	usages := make([][]float64, sources)
+	for i, parts := range squares {
+		usages[i] = make([]float64, max(len(parts[0]), len(parts[1])))
+		for _, part := range parts {
+			floats.AddScaled(usages[i][:len(part)], 1/floats.Sum(part), part)
 		}
 	}
 	return usages
 }
 
-func newDynamics(p Problem) (*dynamics, error) {
-	r := p.Recursion.Homogeneous()
-	marked := needed(r)
-	d := &dynamics{span: 1}
-	d.one, d.size, d.payment = d.scratch(), d.kept(), d.kept()
-	sources, usages := map[int]*source{}, usages(r, marked)
-	for _, index := range slices.Sorted(maps.Keys(usages)) {
-		given := r.Sources[index]
-		colour, coloured := p.Colours[given.Name]
-		if colour = colour.trimmed(); !coloured {
-			colour = white()
-		}
-		if given.MomentName != "" {
-			return nil, errSymbols
-		}
-		if d.span = max(d.span, len(usages[index])+len(colour.Response)-1); d.span > MostSpan {
-			return nil, fmt.Errorf("with the memory of its input, the filter spans more than %d steps, which is %w", MostSpan, ErrTooLong)
-		}
-		s, err := newSource(&d.layout, given.Law, colour, usages[index], len(r.Deviations))
-		if err != nil {
-			return nil, err
-		}
-		sources[index], d.sources = s, append(d.sources, s)
+func (d *dynamics) addSource(p Problem, given moments.Source, usage []float64) (*source, error) {
+	colour := white()
+	if c, coloured := p.Colours[given.Name]; coloured {
+		colour = c.trimmed()
 	}
-	return d, d.compile(r, marked, sources)
+	d.span = max(d.span, len(usage)+len(colour.Response)-1)
+	if d.span > MostSpan {
+		return nil, fmt.Errorf(
+			"with the memory of its input, the filter spans more than %d steps, which is %w",
+			MostSpan, ErrTooLong)
+	}
+	s, err := newSource(&d.layout, given.Law, colour, usage, len(p.Recursion.Deviations))
+	if err != nil {
+		return nil, err
+	}
+	d.sources = append(d.sources, s)
+	return s, nil
 }
 
-var errSymbols = errors.New("particles need a number in place of each symbol of the recursion")
-
-// compile lays out the marked variables, and writes their definitions as a program.
-func (d *dynamics) compile(r *moments.Recursion, marked []bool, sources map[int]*source) error {
-	cells := make([]cell, len(r.Variables))
-	for v, variable := range r.Variables {
-		switch {
-		case marked[v] && variable.Kind == moments.State:
-			state := d.line(1)
-			cells[v], cells[variable.Next], d.states = state.at(1), state.at(0), append(d.states, state)
-		case marked[v] && variable.Kind == moments.Temporary:
-			cells[v] = d.scratch()
-		}
-	}
-	for v, variable := range r.Variables {
-		if !marked[v] || variable.Kind == moments.State {
-			continue
-		}
-		a, powers := assignment{to: cells[v]}, []int{}
-		for _, t := range variable.Terms {
-			term := product{t.Coefficient.Float(), d.one, cells[t.Of]}
-			if s := sources[t.Sample.Source]; s != nil {
-				term.a = s.x.at(t.Sample.Lag)
-				term.coefficient *= s.gain * math.Sqrt(r.Sources[t.Sample.Source].Variance.Float())
-			}
-			if math.IsNaN(term.coefficient) {
-				return errSymbols
-			}
-			a.sum, powers = append(a.sum, term), append(powers, t.Beta)
-		}
-		d.recursion, d.powers = append(d.recursion, a), append(d.powers, powers)
-	}
-	return nil
-}
-
-// programs returns what a step computes before its samples are drawn, and after.
-func (d *dynamics) programs(beta float64) (before, after program) {
-	payment := assignment{d.payment, []product{{1, d.payment, d.one}}}
+// writePrograms writes the two programs that no round changes.
+func (d *dynamics) writePrograms() {
+	payment := []evaluate.Product{evaluate.Scaled(1, d.payment)}
 	for _, s := range d.sources {
-		before, after = append(before, s.before(d.one)...), append(after, s.coloured(d.one))
-		payment.sum = append(payment.sum, s.paymentChange(d.one)...)
+		d.sampleProgram.Assign(s.x.At(0), s.coloured()...)
+		payment = append(payment, s.paymentChange()...)
 	}
-	return before, append(append(after, payment), d.update(beta)...)
+	d.sampleProgram.Assign(d.payment, payment...)
+
+	var squares []evaluate.Product
+	for _, state := range d.recursion.States {
+		squares = append(squares, evaluate.Product{Coefficient: 1, A: state.At(0), B: state.At(0)})
+	}
+	d.sizeProgram.Assign(d.size, squares...)
 }
 
-// update returns the program of the recursion itself, and of the size that it leads to.
-func (d *dynamics) update(beta float64) program {
-	var p program
-	for i, a := range d.recursion {
-		a.sum = slices.Clone(a.sum)
-		for j, power := range d.powers[i] {
-			a.sum[j].coefficient *= math.Pow(beta, float64(power))
-		}
-		p = append(p, a)
+// pullProgram returns the program of pulls, for the proposals as they are now.
+func (d *dynamics) pullProgram() *evaluate.Program {
+	var p evaluate.Program
+	for _, s := range d.sources {
+		s.assignPulls(&p)
 	}
-	size := assignment{to: d.size}
-	for _, state := range d.states {
-		size.sum = append(size.sum, product{1, state.at(0), state.at(0)})
-	}
-	return append(p, size)
+	return &p
 }
+
+// products returns the number of products in one step of one particle.
+func (d *dynamics) products() int {
+	return d.pullProgram().Products() + d.sampleProgram.Products() +
+		d.recursion.Products() + d.sizeProgram.Products()
+}
+
+// spiky reports whether some source has heavy tails, whose bursts are lone large samples.
+func (d *dynamics) spiky() bool { return slices.ContainsFunc(d.sources, (*source).timed) }

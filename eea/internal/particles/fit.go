@@ -9,18 +9,30 @@ import (
 	"eea/solver/machine"
 )
 
-// An excerpt is this many successive observations of one survivor.
+// An observation is a letter that a particle drew, with what the draw depended on.
+type observation struct {
+	letter  int
+	age     int
+	context []float64
+}
+
+// An excerpt is this many successive observations of one particle. That is enough to tell which
+// regime drew them, and adds little to the delay lines, which must hold it.
 const excerptLength = 24
 
-// fit raises the likelihood of some excerpts, laid end to end, by Baum and Welch's algorithm.
+// fit raises the likelihood of some excerpts, laid end to end, by Baum and Welch's algorithm. Each
+// pass finds how probable each regime is at each observation, and refits the moves and the tilts
+// with those weights.
 func (p *proposal) fit(observations []observation) {
-	const passes = 3
+	const passes = 3 // it need not converge, since the next round brings better excerpts
 	n := len(p.regimes)
-	regimes, weights := make([]*likelihood, n), make([][]float64, n)
+	regimes := make([]*likelihood, n)
+	weights := make([][]float64, n)
 	for j, t := range p.regimes {
-		regimes[j], weights[j] = &likelihood{tilt: t, alphabet: p.alphabet}, make([]float64, len(observations))
+		regimes[j] = &likelihood{tilt: t, alphabet: p.alphabet}
+		weights[j] = make([]float64, len(observations))
 	}
-	start := slices.Repeat([]float64{1}, n)
+	start := slices.Repeat([]float64{1}, n) // the odds of each regime as an excerpt begins
 	for range passes {
 		machine.Each(n, func(_, j int) {
 			for k, o := range observations {
@@ -29,13 +41,21 @@ func (p *proposal) fit(observations []observation) {
 		})
 		counts := make([]moves, len(p.moves))
 		for first := 0; first < len(observations); first += excerptLength {
-			p.smooth(observations, weights, first, start, counts)
+			e := excerpt{observations: observations[first:][:excerptLength]}
+			for j := range n {
+				e.weights[j] = weights[j][first:][:excerptLength]
+			}
+			p.forward(&e, start)
+			p.backward(&e, counts)
 		}
 		for j := range n {
-			start[j] = 1 + floats.Sum(weights[j])
+			start[j] = 1 + floats.Sum(weights[j]) // the 1 keeps an unused regime possible
 		}
 		p.fitMoves(counts)
-		machine.Each(n-1, func(_, j int) { regimes[j+1] = regimes[j+1].improved(observations, weights[j+1]) })
+		machine.Each(n-1, func(_, i int) {
+			j := i + 1 // regime 0 stays the law itself
+			regimes[j] = regimes[j].improved(observations, weights[j])
+		})
 	}
 	for j, l := range regimes {
 		p.regimes[j] = l.tilt
@@ -44,9 +64,12 @@ func (p *proposal) fit(observations []observation) {
 }
 
 // fitMoves sets the moves from their counts at each age. Where counts are few it keeps to the
-// usual moves, and a tenth of it always does, so that other timings are still tried.
+// usual moves, and about a tenth of it always does, so that other timings are still tried.
 func (p *proposal) fitMoves(counts []moves) {
-	const prior = 10
+	const (
+		prior        = 10 // what was believed before is worth so many counts
+		countsPerTry = 10 // and gains one more for every so many that are seen
+	)
 	n := len(p.regimes)
 	for i := range n {
 		usual := p.usual[i][:n]
@@ -57,49 +80,65 @@ func (p *proposal) fitMoves(counts []moves) {
 		p.normalise(usual)
 		for age := range counts {
 			seen := counts[age][i][:n]
-			p.normalise(floats.AddScaledTo(p.moves[age][i][:n], seen, prior+floats.Sum(seen)/10, usual))
+			fitted := p.moves[age][i][:n]
+			floats.AddScaledTo(fitted, seen, prior+floats.Sum(seen)/countsPerTry, usual)
+			p.normalise(fitted)
 		}
 	}
 }
 
-// smooth replaces the log likelihoods of one excerpt, weights[regime][first:], by the
-// probability of each regime given the whole excerpt, and adds the expected moves to counts.
-func (p *proposal) smooth(observations []observation, weights [][]float64, first int, start []float64, counts []moves) {
+// An excerpt holds the work of the forward and backward passes over one run of observations.
+type excerpt struct {
+	observations []observation
+	// weights[j][k] is at first the log likelihood of observation k under regime j. backward
+	// replaces it by the probability of regime j at k, given the whole excerpt.
+	weights [mostRegimes][]float64
+	// The probabilities of the regimes at k, given the observations before k, and up to k.
+	predicted, filtered [excerptLength]shares
+}
+
+// forward sets the predicted and the filtered probabilities.
+func (p *proposal) forward(e *excerpt, start []float64) {
 	n := len(p.regimes)
-	var predicted, filtered [excerptLength]shares
-	copy(predicted[0][:], start)
-	for k := range excerptLength {
+	copy(e.predicted[0][:], start)
+	for k, o := range e.observations {
 		if k > 0 {
-			p.moves[observations[first+k].age].next(&predicted[k], filtered[k-1][:n])
+			p.moves[o.age].next(&e.predicted[k], e.filtered[k-1][:n])
 		}
-		now := filtered[k][:n]
+		now := e.filtered[k][:n]
 		for j := range now {
-			now[j] = weights[j][first+k]
+			now[j] = e.weights[j][k]
 		}
-		top := floats.Max(now)
+		top := floats.Max(now) // taken out, so that the exponentials stay in range
 		for j := range now {
-			now[j] = predicted[k][j] * math.Exp(now[j]-top)
+			now[j] = e.predicted[k][j] * math.Exp(now[j]-top)
 		}
 		floats.Scale(1/floats.Sum(now), now)
 	}
-	later := filtered[excerptLength-1]
-	for k := excerptLength - 1; ; k-- {
-		for j := range n {
-			weights[j][first+k] = later[j]
-		}
-		if k == 0 {
-			return
-		}
+}
+
+// backward sets the weights, and adds the expected number of each move to counts. Given the whole
+// excerpt, the move from i at k - 1 to j at k has the probability
+//
+//	filtered[k-1][i] moves[i][j] weights[j][k] / predicted[k][j].
+func (p *proposal) backward(e *excerpt, counts []moves) {
+	n := len(p.regimes)
+	later := e.filtered[excerptLength-1]
+	for k := excerptLength - 1; k > 0; k-- {
 		var earlier shares
-		age := observations[first+k].age
+		age := e.observations[k].age
 		for j := range n {
-			ratio := later[j] / predicted[k][j]
+			e.weights[j][k] = later[j]
+			ratio := later[j] / e.predicted[k][j]
 			for i := range n {
-				both := filtered[k-1][i] * p.moves[age][i][j] * ratio
+				both := e.filtered[k-1][i] * p.moves[age][i][j] * ratio
 				counts[age][i][j] += both
 				earlier[i] += both
 			}
 		}
 		later = earlier
+	}
+	for j := range n {
+		e.weights[j][0] = later[j]
 	}
 }

@@ -30,27 +30,12 @@ func TestAlphabetsHaveTheMomentsOfTheirLaws(t *testing.T) {
 			var mantissa big.Float
 			exponent := new(big.Float).SetRat(law.Moment(n)).MantExp(&mantissa)
 			fraction, _ := mantissa.Float64()
-			if got, want := floats.LogSumExp(terms), math.Log(fraction)+float64(exponent)*math.Ln2; !(math.Abs(got-want) < 1e-5) {
+			got := floats.LogSumExp(terms)
+			want := math.Log(fraction) + float64(exponent)*math.Ln2
+			if !(math.Abs(got-want) < 1e-5) {
 				t.Errorf("%v: log E u^%d = %v, want %v", law, n, got, want)
 			}
 		}
-	}
-}
-
-func TestKernelEqualsItsPlainTwin(t *testing.T) {
-	g, block, rowOf := random.New(1, 0), make([]row, 5), []int32{3, 0, 4, 1, 2}
-	for i := range block {
-		g.Gaussian(block[i][:])
-	}
-	var sum []product
-	for range 9 {
-		var got, want row
-		sumProducts(&got, sum, block, rowOf)
-		sumProductsPlain(&want, sum, block, rowOf)
-		if !floats.EqualApprox(got[:], want[:], 1e-13) {
-			t.Fatalf("%d products: got %v, want %v", len(sum), got, want)
-		}
-		sum = append(sum, product{g.Float64(), cell(g.IntN(5)), cell(g.IntN(5))})
 	}
 }
 
@@ -68,8 +53,10 @@ func TestTablesDrawWhatTheySay(t *testing.T) {
 				counts[tb.draw(pull, (float64(i)+0.5)/draws)]++
 			}
 			for letter, count := range counts {
-				if want := draws * tb.probability(pull, letter); !(math.Abs(count-want) <= 1) {
-					t.Fatalf("%v, pull %d: letter %d came %v times, want %v", law, pull, letter, count, want)
+				want := draws * tb.probability(pull, letter)
+				if !(math.Abs(count-want) <= 1) {
+					t.Fatalf("%v, pull %d: letter %d came %v times, want %v",
+						law, pull, letter, count, want)
 				}
 			}
 		}
@@ -78,12 +65,15 @@ func TestTablesDrawWhatTheySay(t *testing.T) {
 
 // u(k) = 0.6 u(k-1) + noise of variance 4 is the Gaussian tilted by 0.15 u(k-1) u + 0.375 u^2.
 func TestNewtonFindsAnAutoregression(t *testing.T) {
-	a, g := alphabetOf(t, kurtosis(30), 0), random.New(2, 0)
-	truth := tilt{[]float64{0.15, 0}, []float64{0.375}}.tabulate(a)
-	observations, context := make([]observation, 500*excerptLength), []float64{0, 0}
+	a := alphabetOf(t, kurtosis(30), 0)
+	g := random.New(2, 0)
+	truth := tilt{memory: []float64{0.15, 0}, shape: []float64{0.375}}.tabulate(a)
+	observations := make([]observation, 500*excerptLength)
+	context := []float64{0, 0}
 	for k := range observations {
 		letter := truth.draw(pullIndex(0.15*context[0]), g.Float64())
-		observations[k], context = observation{letter: letter, context: context}, []float64{a.letters[letter], context[0]}
+		observations[k] = observation{letter: letter, context: context}
+		context = []float64{a.letters[letter], context[0]}
 	}
 	l := &likelihood{tilt: widened(a, 2, 1), alphabet: a}
 	for range 10 {
@@ -96,23 +86,45 @@ func TestNewtonFindsAnAutoregression(t *testing.T) {
 
 func TestScatterCoversTheCrossing(t *testing.T) {
 	const trials, slope, distance = 2000, 2.3, 0.005
-	r, g := round{gap: 3 * distance, near: 8, far: 4}, random.New(3, 0)
-	covered, logRhos := 0, make([]float64, r.near+r.far)
+	r := round{gap: gapsPerMargin * distance, near: nearPopulations, far: farPopulations}
+	g := random.New(3, 0)
+	logRhos := make([]float64, r.near+r.far)
+	covered := 0
 	for range trials {
 		g.Gaussian(logRhos)
 		floats.Scale(0.002, logRhos)
 		floats.AddConst(slope*distance, logRhos)
 		floats.AddConst(slope*r.gap, logRhos[r.near:])
-		if got := r.read(logRhos); math.Abs(got.distance-distance) <= got.scatter {
+		got := r.read(logRhos)
+		if math.Abs(got.distance-distance) <= got.scatter {
 			covered++
 		}
 	}
-	if share := float64(covered) / trials; math.Abs(share-0.95) > 0.015 {
+	share := float64(covered) / trials
+	if math.Abs(share-0.95) > 0.015 {
 		t.Errorf("the interval covers %v of the crossings", share)
 	}
 }
 
+// The totals of these populations are log-normal with a mean of exactly 1, so that log rho is 0.
+// Adding back the bias that their own variance implies must find that.
+func TestBiasIsThatOfALogNormalWeight(t *testing.T) {
+	const populations, steps, spread, slope = 100_000, 100, 1.5, 2.0
+	r := round{gap: 0.1, near: populations, far: populations, schedule: schedule{measure: steps}}
+	logRhos := make([]float64, 2*populations)
+	random.New(4, 0).Gaussian(logRhos)
+	for i, z := range logRhos {
+		logRhos[i] = (spread*z - spread*spread/2) / steps
+	}
+	floats.AddConst(slope*r.gap, logRhos[r.near:])
+	got := r.read(logRhos)
+	if left := got.distance + got.bias; !(math.Abs(left) < 0.02*got.bias) {
+		t.Errorf("the crossing is %v too high, and the bias is %v", -got.distance, got.bias)
+	}
+}
+
 func alphabetOf(t *testing.T, law moments.Law, degree int) *alphabet {
+	t.Helper()
 	a, err := newAlphabet(law, degree)
 	if err != nil {
 		t.Fatal(err)
