@@ -42,7 +42,7 @@ func (c Colour) influence() []float64 {
 	const (
 		sharpness = 16 // a frequency at half the peak's power counts 1/256 as much
 		// A power of the spectrum is longer in time than the response, by up to sharpness / 2 on
-		// each side. This much padding keeps the transform from wrapping it round.
+		// each side. This much padding keeps the transform from wrapping it onto the taps.
 		padding = sharpness / 2
 	)
 	padded := make([]float64, 1<<bits.Len(uint(padding*len(c.Response))))

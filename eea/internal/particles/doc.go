@@ -15,9 +15,9 @@
 // paid in instalments over those steps, and cost and growth nearly cancel at each one.
 //
 // Neither changes the expected weight of a run. A poor proposal or a small population can
-// only miss growth, and so errs towards too high a bound. For the same reason, the constants that
-// steer the search and shape the proposal decide how soon the answer comes, and not what it tends
-// to. Those that set the interval do matter, and interval.go accounts for each.
+// only miss growth, and so errs towards too high a bound. The constants that shape the proposal
+// and steer the search are tuning, with no one right value: they decide how large a population
+// must be to find all the growth. interval.go accounts for those that allow for what it misses.
 //
 // The files, from the top down:
 //

@@ -12,8 +12,8 @@ import (
 )
 
 // lanes is the number of particles that are stepped together, in one block of the evaluator. A
-// lane is the place of one particle there. With 32, the evaluator runs at its fastest, and the
-// block of a long filter still fits in the cache.
+// lane is the place of one particle there. 32 is the fewest with which the evaluator runs at its
+// fastest, and a small block stays in the cache.
 const lanes = 32
 
 // A row holds one quantity for each lane. Its fixed length spares the loops their checks of bounds.

@@ -33,6 +33,10 @@ func (p *proposal) fit(observations []observation) {
 		weights[j] = make([]float64, len(observations))
 	}
 	start := slices.Repeat([]float64{1}, n) // the odds of each regime as an excerpt begins
+	e := excerpt{
+		predicted: make([]shares, excerptLength),
+		filtered:  make([]shares, excerptLength),
+	}
 	for range passes {
 		machine.Each(n, func(_, j int) {
 			for k, o := range observations {
@@ -41,7 +45,7 @@ func (p *proposal) fit(observations []observation) {
 		})
 		counts := make([]moves, len(p.moves))
 		for first := 0; first < len(observations); first += excerptLength {
-			e := excerpt{observations: observations[first:][:excerptLength]}
+			e.observations = observations[first:][:excerptLength]
 			for j := range n {
 				e.weights[j] = weights[j][first:][:excerptLength]
 			}
@@ -94,7 +98,9 @@ type excerpt struct {
 	// replaces it by the probability of regime j at k, given the whole excerpt.
 	weights [mostRegimes][]float64
 	// The probabilities of the regimes at k, given the observations before k, and up to k.
-	predicted, filtered [excerptLength]shares
+	// They have allocations of their own, since floats.Sum rounds according to the alignment of its
+	// argument, and the last digits for a seed should not move with the fields above.
+	predicted, filtered []shares
 }
 
 // forward sets the predicted and the filtered probabilities.

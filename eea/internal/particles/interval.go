@@ -43,10 +43,10 @@ const (
 	biasFactor = 2
 
 	// leastBend and mostBend confine m/m' - 1, since a ratio of two measured slopes is noisy, and
-	// the steepest may come from far away. Both are judgements. For scale: white binary input has
-	// a mode with rho = 1 - 2 beta + N beta^2, and there m/m' - 1 is 1.5 (d + gap), or 0.03 at
-	// the usual margin. The floor is eight times that. The cap lets the slope halve; a sharper
-	// corner is left to the test at the foot (see footOf).
+	// the steepest may come from far away. Both are judgements. For scale: under independence,
+	// white binary input has rho = 1 - 2 beta + N beta^2, and there m/m' - 1 is 1.5 (d + gap), or
+	// 0.03 at the usual margin. The floor is eight times that. The cap lets the slope halve; a
+	// sharper corner is left to the test at the foot (see footOf).
 	leastBend = 0.25
 	mostBend  = 1
 
