@@ -15,16 +15,8 @@ import (
 	"eea/solver/machine"
 )
 
-//go:generate go run ../kernelgen -out fma_amd64.s -stubs fma_amd64.go -pkg dense
-
-// A product is made in tiles, each of which fits in the processor's registers.
-const (
-	tileRows    = 6
-	tileColumns = 16
-	bandRows    = 8 * tileRows // of a job, whose share of the left factor stays in the cache
-)
-
-type tile = [tileRows * tileColumns]float64
+// bandRows is the rows of a product in one job, whose share of the left factor stays in the cache.
+const bandRows = 8 * tileRows
 
 // Product returns a b. Each factor is a *mat.Dense or the transpose of one. Zeros at the
 // ends of the rows of a or the columns of b cost little, as in a triangle or blocks.
@@ -106,18 +98,6 @@ func pack(a mat.Matrix, height int) []panel {
 		}
 	})
 	return panels
-}
-
-// plainTile sets t to the product of two panels.
-func plainTile(t *tile, left, right []float64) {
-	clear(t[:])
-	for ; len(left) > 0; left, right = left[tileRows:], right[tileColumns:] {
-		for i, x := range left[:tileRows] {
-			for j, y := range right[:tileColumns] {
-				t[i*tileColumns+j] += x * y
-			}
-		}
-	}
 }
 
 // Eigen returns the rising eigenvalues of a symmetric matrix, and its eigenvectors

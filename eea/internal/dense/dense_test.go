@@ -18,18 +18,21 @@ func randomMatrix(random *rand.Rand, rows, columns int) *mat.Dense {
 func TestProductsMatchGonum(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, shape := range [][3]int{{1, 1, 1}, {6, 3, 8}, {7, 1, 9}, {101, 37, 53}} {
-		a, b := randomMatrix(random, shape[0], shape[1]), randomMatrix(random, shape[2], shape[1])
+		a := randomMatrix(random, shape[0], shape[1])
+		b := randomMatrix(random, shape[2], shape[1])
 		for i := range shape[0] { // a triangle, whose zeros are skipped
 			clear(a.RawRowView(i)[:min(i/2, shape[1])])
 		}
 		var want, square mat.Dense
-		if want.Mul(a, b.T()); !mat.EqualApprox(Product(a, b.T()), &want, 1e-13) {
+		want.Mul(a, b.T())
+		if !mat.EqualApprox(Product(a, b.T()), &want, 1e-13) {
 			t.Errorf("the product of shape %v is wrong", shape)
 		}
 		got := Product(a, a.T())
 		AddSymmetric(got, mat.DenseCopyOf(a.T()).T(), a.T())
 		square.Mul(a, a.T())
-		if square.Scale(2, &square); !mat.EqualApprox(got, &square, 1e-13) {
+		square.Scale(2, &square)
+		if !mat.EqualApprox(got, &square, 1e-13) {
 			t.Errorf("the symmetric product of shape %v is wrong", shape)
 		}
 	}
@@ -37,10 +40,12 @@ func TestProductsMatchGonum(t *testing.T) {
 
 func TestFastTileMatchesPlain(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	left, right := randomMatrix(random, 11, tileRows).RawMatrix().Data, randomMatrix(random, 11, tileColumns).RawMatrix().Data
+	left := randomMatrix(random, 11, tileRows).RawMatrix().Data
+	right := randomMatrix(random, 11, tileColumns).RawMatrix().Data
 	var got, want tile
 	fastTile(&got, left, right)
-	if plainTile(&want, left, right); !floats.EqualApprox(got[:], want[:], 1e-14) {
+	plainTile(&want, left, right)
+	if !floats.EqualApprox(got[:], want[:], 1e-14) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -149,11 +149,14 @@ func hasSymbolicMoments(s moments.Source) bool { return s.MomentName != "" }
 // hasSymbolicTerm reports whether a variable has a symbol in a coefficient or a sample's law.
 func hasSymbolicTerm(r *moments.Recursion, v moments.Variable) bool {
 	return slices.ContainsFunc(v.Terms, func(t moments.Term) bool {
+		if isSymbolic(t.Coefficient) {
+			return true
+		}
 		if t.Sample.Source == moments.NoSource {
-			return isSymbolic(t.Coefficient)
+			return false
 		}
 		source := r.Sources[t.Sample.Source]
-		return isSymbolic(t.Coefficient) || isSymbolic(source.Variance) || hasSymbolicMoments(source)
+		return isSymbolic(source.Variance) || hasSymbolicMoments(source)
 	})
 }
 

@@ -82,10 +82,12 @@ func TestCopiedAndRestoredRunsKeepTheirPast(t *testing.T) {
 	other.ShiftAll()
 	for lag := 1; lag <= oldest; lag++ {
 		k := float64(10 - lag)
-		if got := store.Blocks[0].Row(line.At(lag)); !slices.Equal(got, []float64{300 + k, 100 + k}) {
+		got := store.Blocks[0].Row(line.At(lag))
+		if !slices.Equal(got, []float64{300 + k, 100 + k}) {
 			t.Errorf("after a copy, lag %d holds %v", lag, got)
 		}
-		if got := other.Blocks[0].Row(line.At(lag)); !slices.Equal(got, []float64{0, 200 + k}) {
+		got = other.Blocks[0].Row(line.At(lag))
+		if !slices.Equal(got, []float64{0, 200 + k}) {
 			t.Errorf("after a restore, lag %d holds %v", lag, got)
 		}
 	}
@@ -99,7 +101,8 @@ func must[T any](value T, err error) T {
 }
 
 func gaussian(name string, variance monomial.Poly) moments.Source {
-	return moments.Source{Name: name, Law: moments.Law{Kurtosis: big.NewRat(3, 1)}, Variance: variance}
+	law := moments.Law{Kurtosis: big.NewRat(3, 1)}
+	return moments.Source{Name: name, Law: law, Variance: variance}
 }
 
 // example returns this recursion, where x has variance 4, and nothing depends on idle:

@@ -55,8 +55,11 @@ func (c *Code) Place(l *Layout, feeds []Feed) *Instance {
 				sum[i].Coefficient *= feeds[s.Source].Gain * c.spreads[s.Source]
 			}
 			if t.Beta > 0 {
-				index := int32(in.program.Products() + i)
-				in.stepped = append(in.stepped, steppedProduct{index, int32(t.Beta), sum[i].Coefficient})
+				in.stepped = append(in.stepped, steppedProduct{
+					index:       int32(in.program.Products() + i),
+					power:       int32(t.Beta),
+					coefficient: sum[i].Coefficient,
+				})
 			}
 		}
 		in.program.Assign(in.cells[d.variable], sum...)

@@ -32,7 +32,8 @@ func main() {
 	name := flag.Lookup("pkg").Value.String()
 	write, known := writers[name]
 	if !known {
-		log.Fatalf("kernelgen: -pkg must be one of %v, not %q", slices.Sorted(maps.Keys(writers)), name)
+		names := slices.Sorted(maps.Keys(writers))
+		log.Fatalf("kernelgen: -pkg must be one of %v, not %q", names, name)
 	}
 	build.ConstraintExpr("!purego")
 	write()

@@ -33,7 +33,8 @@ type sparseKernel struct {
 }
 
 func writeSparse(name string, prefetch bool, doc string) {
-	declare(name, "out []float64, columns []uint32, factors []uint16, table, x []float64, length int",
+	declare(name,
+		"out []float64, columns []uint32, factors []uint16, table, x []float64, length int",
 		name+" "+doc)
 	k := sparseKernel{
 		out:          baseOf("out"),

@@ -4,12 +4,16 @@
 // is at i*lanes + r. Sums, gains and other values of a whole lane are rows, and their length
 // gives the number of lanes. One lane, or a multiple of Width, uses vector instructions.
 //
-// Each function does to every element what its comment shows for one.
+// Each function does to every element what its comment shows for one. It has a kernel in assembly,
+// and a plain twin in Go. A kernel checks no bounds, so the function first cuts each argument to
+// the length that will be read, and panics if one is short. A function that takes no rows treats
+// its arrays as one long lane.
 package lanes
 
 //go:generate go run ../kernelgen -out vector_amd64.s -stubs vector_amd64.go -pkg lanes
 
-// Width is the number of lanes that a vector kernel takes at a time.
+// Width is the number of lanes that a vector kernel takes at a time: four vectors of AVX2,
+// whose sums are independent, so that no addition waits for the one before it.
 const Width = 16
 
 // Spread returns the array in which every lane holds the given values.
@@ -66,7 +70,7 @@ func AddScaled(w, x, gain []float64) {
 
 // Mix sets out = s a + t b.
 func Mix(out, a, b []float64, s, t float64) {
-	if len(out) > 1 && vectorised(1) {
+	if len(out) > 1 && vectorised(1) { // for one value, the call would cost more than it saves
 		mixVector(out, a[:len(out)], b[:len(out)], s, t)
 	} else {
 		mix(out, a, b, s, t)
@@ -84,7 +88,8 @@ func Track(p, x []float64, keep, alpha, least float64) {
 
 // Normalise sets d = 1 / (p + eps + xi q), and sum to the sum of d x^2. eps and xi are rows.
 func Normalise(sum, d, p, q, x, eps, xi []float64) {
-	if n := len(d); vectorised(len(sum)) {
+	n := len(d)
+	if vectorised(len(sum)) {
 		normaliseVector(sum, d, p[:n], q[:n], x[:n], eps[:len(sum)], xi[:len(sum)])
 	} else {
 		normalise(sum, d, p, q, x, eps, xi)
@@ -93,7 +98,8 @@ func Normalise(sum, d, p, q, x, eps, xi []float64) {
 
 // Descend sets w = keep w + d (gain x - pull q w). gain and pull are rows.
 func Descend(w, d, q, x, gain, pull []float64, keep float64) {
-	if n := len(w); vectorised(len(gain)) {
+	n := len(w)
+	if vectorised(len(gain)) {
 		descendVector(w, d[:n], q[:n], x[:n], gain, pull[:len(gain)], keep)
 	} else {
 		descend(w, d, q, x, gain, pull, keep)
@@ -111,7 +117,8 @@ func DivideBySize(out, q, w []float64, least float64) {
 
 // Turn does b += t a, and then a += in newest + out oldest - t b. newest and oldest are rows.
 func Turn(a, b, t, in, out, newest, oldest []float64) {
-	if n := len(a); vectorised(len(newest)) {
+	n := len(a)
+	if vectorised(len(newest)) {
 		turnVector(a, b[:n], t[:n], in[:n], out[:n], newest, oldest[:len(newest)])
 	} else {
 		turn(a, b, t, in, out, newest, oldest)

@@ -4,13 +4,18 @@ import "slices"
 
 // A Line is a delay line: an array of the latest rows of a signal, oldest first.
 type Line struct {
-	buffer            []float64 // with room to slide, so that rows are seldom moved
-	start, size, step int
+	buffer      []float64 // with room to slide, so that rows are seldom moved
+	start, size int       // of the window in the buffer
+	step        int       // the length of a row
 }
 
 // NewLine returns a line of zeros.
 func NewLine(rows, lanes int) Line {
-	return Line{buffer: make([]float64, (rows+max(rows/2, 256/lanes, 8))*lanes), size: rows * lanes, step: lanes}
+	// The window is moved back once in every so many spare rows. With half as many as it has, that
+	// comes to two rows a step. A short line gets more, to spread the fixed cost of a move.
+	const leastSpareValues, leastSpareRows = 256, 8
+	spare := max(rows/2, leastSpareValues/lanes, leastSpareRows)
+	return Line{buffer: make([]float64, (rows+spare)*lanes), size: rows * lanes, step: lanes}
 }
 
 // Reset fills the line with zeros.
@@ -21,7 +26,8 @@ func (l *Line) Window() []float64 { return l.buffer[l.start:][:l.size] }
 
 // Advance drops the oldest row and returns the newest, for the caller to fill.
 func (l *Line) Advance() []float64 {
-	if l.start += l.step; l.start+l.size > len(l.buffer) {
+	l.start += l.step
+	if l.start+l.size > len(l.buffer) {
 		copy(l.buffer, l.buffer[l.start:])
 		l.start = 0
 	}
@@ -30,7 +36,8 @@ func (l *Line) Advance() []float64 {
 
 // Push is Advance with a row to copy.
 func (l *Line) Push(row []float64) {
-	if newest := l.Advance(); len(newest) == 1 {
+	newest := l.Advance()
+	if len(newest) == 1 { // a stream, which this spares a call of copy
 		newest[0] = row[0]
 	} else {
 		copy(newest, row)
@@ -51,7 +58,9 @@ type FIR struct {
 }
 
 // NewFIR returns the filter with an array from Taps, which filters may share.
-func NewFIR(taps []float64, lanes int) *FIR { return &FIR{NewLine(len(taps)/lanes, lanes), taps} }
+func NewFIR(taps []float64, lanes int) *FIR {
+	return &FIR{NewLine(len(taps)/lanes, lanes), taps}
+}
 
 // Output sets a row to the filter's present output.
 func (f *FIR) Output(row []float64) { Dot(row, f.taps, f.Window()) }
