@@ -14,7 +14,7 @@ import "math"
 // forms are derived below, but each rests on something that a round cannot measure, so each has a
 // factor that is a judgement. They are added, and not combined as squares, since all four push c
 // up. So the interval should hold the root more than 95% of the time, but that is not a theorem:
-// TestIntervalsCoverKnownBounds measures it.
+// TestIntervalsCoverKnownBounds measures it, on the filters whose bounds can be had exactly.
 //
 // Scatter. The populations are independent, and each log rho is a mean over many steps, so it is
 // nearly normal. read carries their variance through to c, and applies Student's t.
