@@ -33,7 +33,7 @@ func ExampleRefusal() {
 	}
 	columns, _ := answer.Table.Data()
 	fmt.Printf("MSD %.2g, by %s\n", columns["msd"][0], answer.Summary())
-	// Output: MSD 0.00087, by order 2: an approximation, which assumes that the weights depend on the input only up to degree 2
+	// Output: MSD 0.00088, by order 2: an approximation, which assumes that the weights depend on the input only up to degree 2
 }
 
 func Example() {

@@ -82,7 +82,7 @@ func TestSeriesAreThoseOfTheFormulas(t *testing.T) {
 		for _, n := range []int{1, 2, 3, 5, 7, 20} {
 			s := noError(a.Series(t.Context(), n))(t)
 			want := precise.Series{First: s.First, MSE: longDivision(f.MSE, s.First, n), MSD: longDivision(f.MSD, s.First, n)}
-			if fmt.Sprint(s) != fmt.Sprint(want) || (s.First == -1) != (name == "drift") {
+			if fmt.Sprint(s.Series) != fmt.Sprint(want) || (s.First == -1) != (name == "drift") {
 				t.Errorf("%s: got %v, want %v", name, s, want)
 			}
 		}

@@ -93,7 +93,7 @@ func firstAnswerable(ctx context.Context, candidates ...Suggestion) (Suggestion,
 // filter that no step keeps stable, steps past the bound, and an order that breaks down.
 func (q *inquiry) isPromising() bool {
 	m := q.filter
-	if q.analysis == nil || m == nil || q.Question == AskSystem {
+	if q.analysis == nil || m == nil || q.Question == AskSystem || q.Question == AskSimulation {
 		return true
 	}
 	isCurve := q.Question == AskCurve || q.Question == AskSteps

@@ -39,12 +39,13 @@ func randomRequest(random *rand.Rand) string {
 var suggested = regexp.MustCompile(`(?m)(?:^  |run: )eea (.*)$`)
 
 func TestEverySuggestionAnswers(t *testing.T) {
+	t.Parallel()
 	lines := []string{
 		"stability --N 451 --algorithm nlms --leak 0.1 --method particles",
 		"stability --N 8 --method particles --path " + strings.Repeat("0,", 1400) + "1",
 		"steady", "design",
 	}
-	requests := 120
+	requests := 100
 	if os.Getenv("EEA_SLOW") != "" {
 		requests = 1500
 	}

@@ -29,7 +29,7 @@ func newLegend(entries []entry, width vg.Length) legend {
 		entries = append(entries[:named], others)
 	}
 	for i, e := range entries {
-		entries[i].name = wrap(e.name, width-swatch-gap, 1)
+		entries[i].name = wrapped(e.name, width-swatch-gap, 1)
 	}
 	var l legend
 	for rows := 1; rows <= len(entries); rows++ {

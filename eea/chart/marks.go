@@ -81,7 +81,7 @@ func (p Panel) labels(d direction, extent interval, back, onward string) (labels
 func (p Panel) labelsBeside(extent interval, height vg.Length) []label {
 	labels := p.labels(horizontal, extent, "↓", "↑")
 	for i, l := range labels {
-		labels[i].text = wrap(l.text, widestBeside, max(1, int(height/leading)/len(labels)))
+		labels[i].text = wrapped(l.text, widestBeside, max(1, int(height/leading)/len(labels)))
 	}
 	return labels
 }
@@ -94,7 +94,7 @@ func (p Panel) labelsAbove(extent interval, width vg.Length) []label {
 		labels := p.labels(vertical, extent, "←", "→")
 		var total vg.Length
 		for i, l := range labels {
-			labels[i].text = wrap(l.text, widest, aboveLines)
+			labels[i].text = wrapped(l.text, widest, aboveLines)
 			total += textWidth(labels[i].text) + labelGap
 		}
 		if total <= width || widest < fontSize {

@@ -59,7 +59,7 @@ func newPage(f Figure) *page {
 		p.frames = max(p.frames, height+c.between())
 		p.below = max(p.below, c.below())
 	}
-	p.title = wrap(f.Title, p.width-2*margin, mostTitleLines)
+	p.title = wrapped(f.Title, p.width-2*margin, mostTitleLines)
 	p.legend = newLegend(looks.entries, p.width-2*margin)
 	return p
 }

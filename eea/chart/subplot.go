@@ -64,7 +64,7 @@ func (s *subplot) setY(height vg.Length) {
 	extent := s.yExtent()
 	axis := &s.plot.Y
 	axis.Min, axis.Max = extent.lo, extent.hi
-	axis.Label.Text = wrap(s.Y.caption(), height, captionLines)
+	axis.Label.Text = wrapped(s.Y.caption(), height, captionLines)
 	if !s.blank() {
 		axis.Tick.Marker = s.Y.Scale.ticks(extent, max(yLabels, int(height/yLabelSpacing)), false)
 	}
@@ -75,7 +75,7 @@ func (s *subplot) setY(height vg.Length) {
 func (s *subplot) setX(extent interval, ticks plot.ConstantTicks, width vg.Length) {
 	axis := &s.plot.X
 	axis.Min, axis.Max = extent.lo, extent.hi
-	axis.Label.Text = wrap(s.X.caption(), width, captionLines)
+	axis.Label.Text = wrapped(s.X.caption(), width, captionLines)
 	axis.Tick.Marker = ticks
 }
 

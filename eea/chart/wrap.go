@@ -5,46 +5,50 @@ import (
 	"unicode"
 
 	"gonum.org/v1/plot/vg"
+
+	"eea/eea/internal/wrap"
 )
 
-// wrap breaks text into at most so many lines of a width, between words where it can, and
+// wrapped breaks text into at most so many lines of a width, between words where it can, and
 // ends it with an ellipsis if there is more. What cannot be printed becomes a space.
-func wrap(s string, width vg.Length, mostLines int) string {
-	words := strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsGraphic(r) })
-	rest := []rune(strings.Join(words, " "))
+func wrapped(s string, width vg.Length, mostLines int) string {
+	const ellipsisLetters = 2 // about as wide as the ellipsis
 	var lines []string
-	for len(rest) > 0 {
-		end, space := fitting(rest, width)
-		if end < len(rest) && len(lines) == mostLines-1 {
-			const ellipsisLetters = 2 // about as wide as the ellipsis
-			lines = append(lines, string(rest[:max(0, end-ellipsisLetters)])+"…")
+	for words := range wrap.Lines(pieces(s, width), width, textWidth) {
+		if len(lines) == mostLines {
+			last := []rune(lines[mostLines-1] + " " + words[0])
+			lines[mostLines-1] = string(last[:max(0, fitting(last, width)-ellipsisLetters)]) + "…"
 			break
 		}
-		if end < len(rest) && space > 0 {
-			end = space
-		}
-		lines = append(lines, string(rest[:end]))
-		rest = rest[end:]
-		if len(rest) > 0 && rest[0] == ' ' {
-			rest = rest[1:]
-		}
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return strings.Join(lines, "\n")
 }
 
-// fitting returns how many letters fit in a width, which is at least one, and the last space
-// at which they may be broken, or 0. An equation such as "N = 3" is kept whole.
-func fitting(letters []rune, width vg.Length) (count, space int) {
-	const longest = 300 // bounds the quadratic cost, where letters have no width
-	for count = 1; count < min(len(letters), longest); count++ {
-		afterEquals := letters[count-1] == '='
-		beforeEquals := count+1 < len(letters) && letters[count+1] == '='
-		if letters[count] == ' ' && !afterEquals && !beforeEquals {
-			space = count
+// pieces returns the words of a text, cut where one is wider than a line. An equation such as
+// "N = 3" is one word.
+func pieces(s string, width vg.Length) (cut []string) {
+	words := strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsGraphic(r) })
+	for len(words) > 0 {
+		n := 1
+		for n+1 < len(words) && words[n] == "=" {
+			n += 2
 		}
-		if textWidth(string(letters[:count+1])) > width {
-			break
+		for letters := []rune(strings.Join(words[:n], " ")); len(letters) > 0; {
+			count := fitting(letters, width)
+			cut, letters = append(cut, string(letters[:count])), letters[count:]
 		}
+		words = words[n:]
 	}
-	return count, space
+	return cut
+}
+
+// fitting returns how many letters fit in a width, which is at least one.
+func fitting(letters []rune, width vg.Length) int {
+	const longest = 300 // bounds the quadratic cost, where letters have no width
+	count := 1
+	for count < min(len(letters), longest) && textWidth(string(letters[:count+1])) <= width {
+		count++
+	}
+	return count
 }

@@ -228,11 +228,19 @@ func TestProcessStopsAtDivergence(t *testing.T) {
 func TestBadSettingsAreNamed(t *testing.T) {
 	number := func(x float64) *model.Number { return new(model.Float(x)) }
 	for setting, a := range map[string]model.Algorithm{
-		"Algorithm": {Name: "rls"}, "xi": {Name: model.VRTDNLMS, Xi: model.Float(1)}, "xi-weights": {XiWeights: model.Numbers(1)},
-		"Eps": {Name: model.NLMS, Eps: number(-1)}, "transform": {Transform: model.DCT}, "norm": {Name: model.TDNLMS, Norm: "eq7"},
-		"Alpha": {Name: model.TDNLMS, Alpha: number(0)}, "p0": {Name: model.TDNLMS, P0: number(math.NaN())}, "updates": {Updates: -1},
-		"Guard": {Guard: model.GuardOn}, "lambda": {Name: model.VRTDNLMS, Lambda: number(1)}, "vr-plant": {Name: model.VRTDNLMS, VRPlant: number(0)},
-		"Beta": {},
+		"Algorithm": {Name: "rls"},
+		"Xi":        {Name: model.VRTDNLMS, Xi: model.Float(1)},
+		"XiWeights": {XiWeights: model.Numbers(1)},
+		"Eps":       {Name: model.NLMS, Eps: number(-1)},
+		"Transform": {Transform: model.DCT},
+		"Norm":      {Name: model.TDNLMS, Norm: "eq7"},
+		"Alpha":     {Name: model.TDNLMS, Alpha: number(0)},
+		"P0":        {Name: model.TDNLMS, P0: number(math.NaN())},
+		"Updates":   {Updates: -1},
+		"Guard":     {Guard: model.GuardOn},
+		"Lambda":    {Name: model.VRTDNLMS, Lambda: number(1)},
+		"VRPlant":   {Name: model.VRTDNLMS, VRPlant: number(0)},
+		"Beta":      {},
 	} {
 		m := model.New(3)
 		m.Algorithm = a

@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"eea/eea"
 	"eea/eea/filter"
 	"eea/eea/internal/evaluate"
 	"eea/eea/internal/lanes"
@@ -19,10 +18,6 @@ import (
 
 // A filter is written twice: as tuned kernels in this package, and as the recursion from which its
 // exact moments come. These tests run both on the same samples, and compare them at every step.
-
-func lower(m model.Model) (*moments.Recursion, error) {
-	return eea.Recursion(m, eea.Symbols{})
-}
 
 // A variant changes a model of five taps.
 type variant struct {
@@ -105,7 +100,7 @@ func compareWithRecursion(t *testing.T, m model.Model, runs int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := lower(m)
+	r, err := m.Recursion(model.Symbols{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,7 +110,7 @@ func compareWithRecursion(t *testing.T, m model.Model, runs int) {
 	}
 	kernels := design.NewBatch()
 	recursion := evaluate.NewBatch(runs, code)
-	input, noise := sourceNamed(t, r, "u"), sourceNamed(t, r, "eta")
+	input, noise := sourceNamed(t, r, model.InputSource), sourceNamed(t, r, model.NoiseSource)
 
 	plant := model.Floats(m.Plant)
 	colour := lanes.NewFIR(lanes.Taps(model.Floats(m.B), runs), runs)

@@ -24,7 +24,7 @@ func FromRecursion(r *moments.Recursion, o Options) (*Simulation, error) {
 		return nil, err
 	}
 	if o.Signal != nil || o.NoiseSignal != nil {
-		return nil, model.Invalid("signal", "cannot stand in place of the sources of a recursion")
+		return nil, model.Invalid("Signal", "cannot stand in place of the sources of a recursion")
 	}
 	s, err := newRecursionSubject(r)
 	if err != nil {
@@ -63,11 +63,7 @@ func newRecursionSubject(r *moments.Recursion) (*recursionSubject, error) {
 		unmodelled: r.Unmodelled.Float(),
 	}
 	for _, source := range r.Sources {
-		var kurtosis float64
-		if source.Law.Kurtosis != nil {
-			kurtosis, _ = source.Law.Kurtosis.Float64()
-		}
-		s.samplers = append(s.samplers, random.NewSampler(kurtosis, source.Law.Levels))
+		s.samplers = append(s.samplers, random.NewSampler(source.Law))
 	}
 	return s, nil
 }

@@ -57,8 +57,9 @@ func newSources(m model.Model, o Options, optimum []float64, runs int) (*sources
 		return lanes.Taps(values, runs)
 	}
 	s := &sources{
-		lanes: runs, n: m.N, inputLaw: random.ForLaw(m.Input), noiseLaw: random.ForLaw(m.Noise),
-		onU: taps(m.Desired, m.InputVar.Float()), path: taps(m.PathTaps(), 1), signal: o.Signal, noiseSignal: o.NoiseSignal,
+		lanes: runs, n: m.N, inputLaw: random.NewSampler(m.Input.Distribution()),
+		noiseLaw: random.NewSampler(m.Noise.Distribution()),
+		onU:      taps(m.Desired, m.InputVar.Float()), path: taps(m.PathTaps(), 1), signal: o.Signal, noiseSignal: o.NoiseSignal,
 		sensor: math.Sqrt(m.SensorVar.Float()), driftPerStep: math.Sqrt(m.DriftVar.Float()),
 		primed: m.N + len(m.EstimateTaps()) - 2, noisePower: m.NoisePower(),
 		power: func(taps []float64) float64 { return m.FilteredAutocorrelation(taps, 1)[0] },

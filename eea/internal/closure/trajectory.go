@@ -6,6 +6,7 @@ import (
 
 	"eea/eea/internal/method"
 	"eea/moments"
+	"eea/solver"
 	"eea/solver/machine"
 )
 
@@ -71,9 +72,7 @@ func (t *trajectory) Advance(beta float64) {
 	}
 	t.operator.Split(t.spare, t.y, beta)
 	for i, state := range t.core {
-		increment := t.spare[state] - t.lost[i]
-		sum := t.y[state] + increment
-		t.spare[state], t.lost[i] = sum, (sum-t.y[state])-increment
+		t.spare[state], t.lost[i] = solver.KahanAdd(t.y[state], t.lost[i], t.spare[state])
 	}
 	t.y, t.spare = t.spare, t.y
 	t.overflowed = math.IsInf(t.msdAt(t.y), 1)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"strconv"
+
+	"eea/solver"
 )
 
 // The search for the best step is in t, where beta = beta_max / (1 + e^-t), so that it is fine
@@ -42,7 +44,7 @@ func (s Subject) Best(ctx context.Context, steady SteadySolver) (SteadyState, er
 	if best == t+1 {
 		state = limitAtZero(at(betaAt(limitT)), at(2*betaAt(limitT)))
 	} else {
-		found := betaAt(goldenSection(msd, best-1, best+1))
+		found := betaAt(solver.GoldenSection(msd, best, 1, 1e-5))
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(found, 'e', 3, 64), 64)
 		state = at(min(rounded, betaAt(highestT+1)))
 	}
@@ -65,17 +67,4 @@ func limitAtZero(once, twice SteadyState) SteadyState {
 		Misadjustment: limit(once.Misadjustment, twice.Misadjustment),
 		Digits:        once.Digits, EMSEDigits: once.EMSEDigits,
 	}
-}
-
-func goldenSection(f func(float64) float64, low, high float64) float64 {
-	inner := low + (high-low)/math.Phi
-	for least := f(inner); math.Abs(high-low) > 1e-5; {
-		other := low + high - inner
-		if value := f(other); value < least {
-			high, inner, least = inner, other, value
-		} else {
-			low, high = high, other
-		}
-	}
-	return inner
 }

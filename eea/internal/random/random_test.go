@@ -25,7 +25,7 @@ func TestSamplersHaveTheMomentsOfTheirLaws(t *testing.T) {
 		model.Gaussian, model.Uniform, model.Laplace, model.Binary, model.PAM4,
 		"kurtosis=1.0001", "kurtosis=1.3", "kurtosis=2.5", "kurtosis=2.99999", "kurtosis=4", "kurtosis=20", "kurtosis=1000",
 	} {
-		ForLaw(law)(New(1, 0), samples)
+		NewSampler(law.Distribution())(New(1, 0), samples)
 		exact := law.Distribution()
 		for n := 1; n <= 6; n++ {
 			var sum float64

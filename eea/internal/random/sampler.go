@@ -5,24 +5,20 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"eea/eea/model"
+	"eea/moments"
 )
 
 // A Sampler fills a slice with independent samples of an even-symmetric law of variance 1.
 // It holds no state, so goroutines may share it.
 type Sampler func(g *Generator, out []float64)
 
-// ForLaw returns the sampler of a valid law.
-func ForLaw(law model.Law) Sampler {
-	return NewSampler(law.Kurtosis().Float(), law.Distribution().Levels)
-}
-
-// NewSampler returns the sampler of equally spaced levels, if there are at least two, and
-// otherwise of the law that model.WithKurtosis describes.
-func NewSampler(kurtosis float64, levels int) Sampler {
+// NewSampler returns the sampler of a law.
+func NewSampler(law moments.Law) Sampler {
+	if law.Levels >= 2 {
+		return levelled(law.Levels)
+	}
+	kurtosis, _ := law.Kurtosis.Float64()
 	switch {
-	case levels >= 2:
-		return levelled(levels)
 	case !(kurtosis > 1):
 		return levelled(2)
 	case kurtosis == 1.8:

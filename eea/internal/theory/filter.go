@@ -138,7 +138,7 @@ type Steady struct {
 const stateRounding = 1e-15
 
 var errSingular = errors.New("the input is too near singular for the weights to settle: " +
-	"use fewer taps, or add --sensor-var or --leak")
+	"use fewer taps, or add `SensorVar` or `Leak`")
 
 // limit returns the limit of the mean of z.
 func (f *Filter) limit() ([]float64, error) {

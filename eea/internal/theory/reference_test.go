@@ -124,7 +124,7 @@ func TestReferenceCases(t *testing.T) {
 			Input, Expected json.RawMessage
 		}
 	}
-	if err := json.Unmarshal(must(os.ReadFile("../../testdata/reference/transform-domain.json")), &file); err != nil {
+	if err := json.Unmarshal(must(os.ReadFile("../../../testdata/reference/transform-domain.json")), &file); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range file.Cases {

@@ -49,14 +49,13 @@ func NewTone(m model.Model) (*Tone, error) {
 	a, path := m.Algorithm, model.Floats(m.PathTaps())
 	switch {
 	case !a.IsLMS() || !m.HasEqualBins([]float64{1}):
-		return nil, model.Invalid("tone", "has a bound only for LMS, with --leak and --path")
+		return nil, model.Invalid("Tone", "has a bound only for LMS, with `Leak` and `Path`")
 	case !m.SensorVar.IsZero():
-		return nil, model.Invalid("sensor-var", "makes a tone random, "+
-			"so that it has no bound here: drop it, or use simulate --divergence")
+		return nil, model.Invalid("SensorVar", "makes a tone random, "+
+			"so that it has no bound here")
 	case len(path) > mostTonePath:
-		return nil, model.Invalid("path",
-			"has %d taps, and the limit for a tone's bound is %d: "+
-				"trim it, or use simulate --divergence", len(path), mostTonePath)
+		return nil, model.Invalid("Path",
+			"has %d taps, and the limit for a tone's bound is %d", len(path), mostTonePath)
 	}
 	omega := 2 * math.Pi * m.Tone.Frequency.Float()
 	t := &Tone{
@@ -80,7 +79,7 @@ func NewTone(m model.Model) (*Tone, error) {
 	}
 	const null = 1e-12 // a response this small beside the taps may be all rounding
 	if cmplx.Abs(t.estimate) < null*floats.Norm(taps, 1) {
-		return nil, model.Invalid("path-estimate", "passes nothing at the tone's frequency, "+
+		return nil, model.Invalid("PathEstimate", "passes nothing at the tone's frequency, "+
 			"so the filter would have nothing to learn from")
 	}
 
@@ -323,7 +322,7 @@ func (t *Tone) stableStep(ctx context.Context) (float64, error) {
 	for t.unstable(ctx, beta) && ctx.Err() == nil {
 		if beta < lowest*t.scale() {
 			return 0, fmt.Errorf("%w, since the path's estimate is more than 90 degrees out "+
-				"at the tone's frequency: improve it, or add --leak", solver.ErrNeverStable)
+				"at the tone's frequency: improve it, or add `Leak`", solver.ErrNeverStable)
 		}
 		beta /= fall
 	}
