@@ -3,7 +3,6 @@ package eea
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
 	"eea/eea/internal/exact"
 	"eea/eea/internal/method"
@@ -19,22 +18,7 @@ import (
 type Analysis struct {
 	options Options
 	subject method.Subject
-	opened  *openMethods
-}
-
-// openMethods are shared by the analyses of one filter at different orders.
-type openMethods struct {
-	sync.Mutex
-	byKey map[methodKey]method.Method
-	rough atomic.Pointer[trueBound]
-}
-
-type methodKey struct {
-	row    string
-	asked  Method
-	order  int
-	power  bool
-	memory int64
+	kept    *kept
 }
 
 // New returns the analysis of a model, or a *model.InvalidError. It does no long work.
@@ -62,7 +46,7 @@ func newAnalysis(s method.Subject, o Options) (*Analysis, error) {
 		return nil, err
 	}
 	s.MaxMemory, s.Progress = machine.Memory(o.MaxMemory), o.Progress
-	a := &Analysis{o, s, &openMethods{byKey: map[methodKey]method.Method{}}}
+	a := &Analysis{o, s, new(kept)}
 	a.subject.Independent = func(ctx context.Context, moment int) (float64, error) {
 		s, err := a.AtOrder(0).bound(ctx, method.Need{Kind: method.Bound, Moment: moment})
 		return s.BetaMax, err
@@ -79,6 +63,13 @@ func (a *Analysis) AtOrder(order int) *Analysis {
 	return &other
 }
 
+// with returns the analysis of the same filter under other options, which have the same limits.
+func (a *Analysis) with(o Options) *Analysis {
+	other := *a
+	other.options = o
+	return &other
+}
+
 // by returns the same analysis under a method.
 func (a *Analysis) by(m Method) *Analysis {
 	other := *a
@@ -92,18 +83,6 @@ func (a *Analysis) within(bytes int64) *Analysis {
 	other := *a
 	other.subject.MaxMemory = min(bytes, a.subject.MaxMemory)
 	return &other
-}
-
-// open returns the method of a row, which is the same each time, so that it can keep its work.
-func (a *Analysis) open(r row) method.Method {
-	o := a.options
-	key := methodKey{r.name, o.asked(), o.Order, o.Method == Power, a.subject.MaxMemory}
-	a.opened.Lock()
-	defer a.opened.Unlock()
-	if a.opened.byKey[key] == nil {
-		a.opened.byKey[key] = r.open(a)
-	}
-	return a.opened.byKey[key]
 }
 
 // bound returns what the chosen method finds, and nothing besides.

@@ -32,8 +32,10 @@ func Ask(ctx context.Context, r Request) (*report.Answer, error) {
 // An inquiry is a request on its way to an answer.
 type inquiry struct {
 	Request
-	filter    *model.Model // what the request describes; nil for a recursion of the user's
-	analysis  *Analysis
+	filter   *model.Model // what the request describes; nil for a recursion of the user's
+	analysis *Analysis
+	// earlier, in the trial of a suggestion, is an inquiry about the same filter, whose work is kept.
+	earlier   *inquiry
 	simulator *simulator // of Simulate
 	estimates bool       // the plan has chosen particles
 	// unsure says that the plan could not rule out a refusal during the work.
@@ -97,6 +99,10 @@ func (q *inquiry) hasPlainFormat() bool {
 
 // analyse resolves the model, and starts its analysis.
 func (q *inquiry) analyse(ctx context.Context) (err error) {
+	if earlier := q.earlier; earlier != nil && earlier.analysis != nil {
+		q.filter, q.analysis = earlier.filter, earlier.analysis.with(q.Options)
+		return nil
+	}
 	if q.Recursion != nil {
 		q.analysis, err = FromRecursion(q.Recursion, q.Options)
 		return err

@@ -43,7 +43,7 @@ func (q *inquiry) addBounds(ctx context.Context, answer *report.Answer, a *Analy
 	if a.options.truncates() {
 		exact := Suggestion{Request: q.by(Options{}), change: Options{}.change()}
 		const text = "This bound is too high, and is not a safe step size."
-		addAdvice(ctx, &answer.Basis, "unsafe_bound", text, "For the true one, run:", exact)
+		q.addAdvice(ctx, &answer.Basis, "unsafe_bound", text, "For the true one, run:", exact)
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func (c estimated) analysis(t testing.TB, o eea.Options) *eea.Analysis {
 }
 
 func estimateBound(t testing.TB, a *eea.Analysis, seed uint64) eea.Stability {
-	e, err := a.Estimating(seed, 0).Stability(context.Background(), eea.StabilityOptions{})
+	e, err := a.Estimating(seed).Stability(context.Background(), eea.StabilityOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -195,13 +195,14 @@ func TestEstimateRefuses(t *testing.T) {
 		cases["too gently"] = estimated{n: 3, guess: []float64{0.3, 1}}
 	}
 	for want, c := range cases {
-		if _, err := c.analysis(t, eea.Options{}).Estimating(0, 0).Stability(context.Background(), eea.StabilityOptions{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := c.analysis(t, eea.Options{}).Estimating(0).Stability(context.Background(), eea.StabilityOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	for _, tolerance := range []float64{-1, 1e-9, 1, math.NaN()} {
 		var invalid *model.InvalidError
-		_, err := estimated{n: 2}.analysis(t, eea.Options{}).Estimating(0, tolerance).Stability(context.Background(), eea.StabilityOptions{})
+		options := eea.Options{Method: eea.Particles, Tolerance: tolerance}
+		_, err := eea.Ask(t.Context(), eea.Request{Question: eea.AskStability, Model: model.New(2), Options: options})
 		if !errors.As(err, &invalid) {
 			t.Errorf("a tolerance of %v gives %v", tolerance, err)
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"eea/eea/internal/closure"
-	"eea/eea/internal/method"
 )
 
 // These open the inside of an Analysis to the tests of package eea_test.
@@ -18,8 +17,8 @@ func (a *Analysis) TrueBound(ctx context.Context, moment int, largest float64) (
 	return b.low, b.betaMax, b.high, err
 }
 
-func (a *Analysis) Estimating(seed uint64, tolerance float64) *Analysis {
+func (a *Analysis) Estimating(seed uint64) *Analysis {
 	o := a.options
-	o.Method, o.Seed, o.Tolerance = Particles, &seed, tolerance
-	return &Analysis{o, a.subject, &openMethods{byKey: map[methodKey]method.Method{}}}
+	o.Method, o.Seed = Particles, &seed
+	return a.with(o)
 }

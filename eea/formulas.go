@@ -39,7 +39,7 @@ func (q *inquiry) formulas(ctx context.Context) (*report.Answer, error) {
 		series := Suggestion{Request: q.Request, change: "`Series: 4` in place of `Symbolic`"}
 		series.Request.Symbolic, series.Request.Compare, series.Request.Series = false, false, 4
 		const text = "They are too long to print in a paper."
-		addAdvice(ctx, &answer.Basis, "long_formulas", text, "For their first terms in beta, run:", series)
+		q.addAdvice(ctx, &answer.Basis, "long_formulas", text, "For their first terms in beta, run:", series)
 	}
 	if q.Compare {
 		ia, err := q.analysis.AtOrder(0).Formulas(ctx)

@@ -1,6 +1,7 @@
 package eea
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -87,7 +88,7 @@ func table() []row {
 		name: "particles", asked: []Method{unnamed, Particles}, kinds: method.Bound,
 		covers: func(a *Analysis, need method.Need) bool { return need.Moment == 2 || a.options.Method == Particles },
 		open: func(a *Analysis) method.Method {
-			return particles.Method{Subject: a.subject, Tolerance: a.options.tolerance(), Seed: a.options.seed()}
+			return particles.NewMethod(a.subject, a.options.tolerance(), a.options.seed())
 		},
 		offers: []offer{{"an estimate", Options{Method: Particles}}},
 	}}
@@ -123,17 +124,22 @@ func (a *Analysis) candidates(need method.Need) []row {
 }
 
 // A methodRefusal says that a method cannot meet a need, which another may.
-type methodRefusal struct{ error }
+type methodRefusal struct {
+	error
+	tooLarge bool // this method, or one before it, was refused for its size
+}
 
 func (r methodRefusal) Unwrap() error { return r.error }
+
+func (r methodRefusal) Is(target error) bool { return r.tooLarge && target == ErrTooLarge }
 
 // choose returns the method that meets a need.
 func (a *Analysis) choose(need method.Need) (method.Method, error) {
 	var costly method.Method
-	refusal := model.Invalid("Method", "%s finds only a bound", a.options.Method)
+	refusal := methodRefusal{error: model.Invalid("Method", "%s finds only a bound", a.options.Method)}
 	for _, r := range a.candidates(need) {
 		m := a.open(r)
-		states, err := m.Check(need)
+		states, err := a.check(r, need)
 		yields := r.mostUnasked > 0 && need.Kind == method.Bound && a.options.asked() == unnamed
 		switch {
 		case err == nil && yields && states > r.mostUnasked:
@@ -141,14 +147,14 @@ func (a *Analysis) choose(need method.Need) (method.Method, error) {
 		case err == nil:
 			return m, nil
 		default:
-			refusal = err
+			refusal = methodRefusal{err, refusal.tooLarge || errors.Is(err, ErrTooLarge)}
 		}
 		if !yields {
 			break
 		}
 	}
 	if costly == nil {
-		return nil, methodRefusal{refusal}
+		return nil, refusal
 	}
 	return costly, nil
 }

@@ -197,7 +197,7 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 
 func TestNoAnswer(t *testing.T) {
 	stability := func(ctx context.Context, m model.Model) error {
-		_, err := analyse(t, m, eea.Options{MaxMemory: 1 << 30}).Stability(ctx, eea.StabilityOptions{})
+		_, err := analyse(t, m, eea.Options{Method: eea.Exact, MaxMemory: 1 << 30}).Stability(ctx, eea.StabilityOptions{})
 		return err
 	}
 	wrong := model.New(2)

@@ -228,7 +228,7 @@ func (q *inquiry) addRisk(ctx context.Context, answer *report.Answer, betaMax fl
 	try := Suggestion{Request: q.simulation(geometricSweep(betaMax, top, 6)), change: "`Question: simulate, Divergence`"}
 	try.Request.Divergence = true
 	if !q.isFitted() {
-		addAdvice(ctx, &answer.Basis, "risk", text, "To turn step sizes into risks, run:", try)
+		q.addAdvice(ctx, &answer.Basis, "risk", text, "To turn step sizes into risks, run:", try)
 		return
 	}
 	text += " This is the bound of the fitted model, and no more certain than the fit. It counts bursts that " +

@@ -58,7 +58,7 @@ func (q *inquiry) refusal(ctx context.Context, err error) error {
 	case byMethod, errors.Is(err, ErrTooLarge), errors.Is(err, ErrOutOfReach), errors.Is(err, method.ErrBeyondMethod):
 		candidates = q.otherWays(ctx, q.Request)
 	}
-	if try, found := firstAnswerable(ctx, candidates...); found {
+	if try, found := q.firstAnswerable(ctx, candidates...); found {
 		return &Refusal{err, try}
 	}
 	return err
@@ -66,22 +66,31 @@ func (q *inquiry) refusal(ctx context.Context, err error) error {
 
 // addAdvice adds a note that ends with a suggestion, if one of the candidates can be answered.
 // The answer is on its way to a file, which the suggestion must not replace.
-func addAdvice(ctx context.Context, b *report.Basis, code, text, lead string, candidates ...Suggestion) {
+func (q *inquiry) addAdvice(
+	ctx context.Context, b *report.Basis, code, text, lead string, candidates ...Suggestion,
+) {
 	for i := range candidates {
 		candidates[i].Request.Format, candidates[i].Request.Plot = "", false
 	}
 	note := report.Note{Code: code, Text: text}
-	if try, found := firstAnswerable(ctx, candidates...); found {
+	if try, found := q.firstAnswerable(ctx, candidates...); found {
 		note.Text, note.Try = text+" "+lead, try
 	}
 	b.Notes = append(b.Notes, note)
 }
 
+// trial returns the inquiry of a suggestion. Under an XiRule its filter depends on its step size.
+func (q *inquiry) trial(r Request) *inquiry {
+	if r.XiRule != "" {
+		return &inquiry{Request: r}
+	}
+	return &inquiry{Request: r, earlier: q}
+}
+
 // firstAnswerable plans each candidate in turn. It passes over those that might be refused later.
-func firstAnswerable(ctx context.Context, candidates ...Suggestion) (Suggestion, bool) {
+func (q *inquiry) firstAnswerable(ctx context.Context, candidates ...Suggestion) (Suggestion, bool) {
 	for _, s := range candidates {
-		trial := &inquiry{Request: s.Request}
-		trial.Progress = nil
+		trial := q.trial(s.Request)
 		if _, err := trial.plan(ctx); err == nil && !trial.unsure && trial.isPromising() {
 			return s, true
 		}
@@ -153,7 +162,7 @@ func (q *inquiry) otherWays(ctx context.Context, r Request) (ways []Suggestion) 
 			// Without a method, the default may be an estimate, which has its own offer.
 			if next := r.by(o.options); next.Question != AskStability || next.asked() != unnamed {
 				add(next, o.gives, o.options.change())
-			} else if trial := (&inquiry{Request: next}); trial.isExact(ctx) {
+			} else if q.trial(next).isExact(ctx) {
 				add(next, o.gives, o.options.change())
 			}
 		}

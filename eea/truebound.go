@@ -93,7 +93,7 @@ func shortened(m model.Model, n int) model.Model {
 // roughBound descends by particles on a short filter, and scales the result by the guide.
 // A simulation needs it twice, so it is kept.
 func (a *Analysis) roughBound(ctx context.Context) (trueBound, error) {
-	if kept := a.opened.rough.Load(); kept != nil {
+	if kept := a.kept.rough.Load(); kept != nil {
 		return *kept, nil
 	}
 	m := *a.subject.Model
@@ -114,7 +114,7 @@ func (a *Analysis) roughBound(ctx context.Context) (trueBound, error) {
 	default:
 		b = around(long, guideDoubt)
 	}
-	a.opened.rough.Store(&b)
+	a.kept.rough.Store(&b)
 	return b, nil
 }
 
@@ -127,7 +127,7 @@ func (a *Analysis) descend(ctx context.Context, m model.Model) (float64, error) 
 		return 0, err
 	}
 	a.subject.Report("estimating the true beta_max", -1)
-	return particles.Method{Subject: short.subject}.Rough(ctx)
+	return particles.NewMethod(short.subject, 0, 0).Rough(ctx)
 }
 
 // memoryOf returns the samples that hold nine tenths of the energy of the input's response,

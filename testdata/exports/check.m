@@ -33,6 +33,7 @@ steady = jsondecode(fileread('steady.json'));
 states = jsondecode(fileread('at_beta.json')).states;
 
 check(load('at_beta.mat'), steady, states);
+assert(load('at_beta.mat').standing, steady.standing);
 
 s = load('in_beta.mat');
 powers = steady.beta .^ (0:numel(s.A) - 1);

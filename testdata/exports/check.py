@@ -57,6 +57,7 @@ for name in "in_beta", "at_beta":
 
     z = np.load(name + ".npz")
     assert json.loads(str(z["model"])) == described["model"] and z["method"] == described["method"]
+    assert z["standing"] == described["standing"] and z["assumptions"] == "; ".join(described["assumptions"])
     A = at_beta(blocks(scipy.sparse.load_npz(name + ".npz"), P))
     first = by_step(*(value(z[key]) for key in FIRST))
     check(name + ".npz", A, value(z["b"]), z["y0"], *(value(z[key]) for key in OUTPUTS), first, z["states"])

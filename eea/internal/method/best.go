@@ -2,6 +2,7 @@ package method
 
 import (
 	"context"
+	"errors"
 	"math"
 	"strconv"
 
@@ -26,6 +27,9 @@ func (s Subject) Best(ctx context.Context, steady SteadySolver) (SteadyState, er
 	at := func(beta float64) (state SteadyState) {
 		if err == nil {
 			state, err = steady.At(ctx, beta)
+		}
+		if errors.Is(err, ErrBeyondMethod) { // an approximation of NLMS ends below the bound
+			state, err = Unstable(beta), nil
 		}
 		return state
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -30,6 +31,13 @@ type Method struct {
 	method.Subject
 	Tolerance float64
 	Seed      uint64
+	problem   func() (Problem, error)
+}
+
+// NewMethod returns the method for a tolerance, which is a share of the bound.
+func NewMethod(s method.Subject, tolerance float64, seed uint64) Method {
+	problem := sync.OnceValues(func() (Problem, error) { return problemOf(s) })
+	return Method{s, tolerance, seed, problem}
 }
 
 // Basis is that of an estimate.
@@ -104,9 +112,9 @@ func (m Method) estimate(ctx context.Context, search func(Problem) (Result, erro
 	return r, err
 }
 
-// problem leaves the colour in the recursion only where it must, and then has no real Start.
-func (m Method) problem() (p Problem, err error) {
-	f := m.Model
+// problemOf leaves the colour in the recursion only where it must, and then has no Start.
+func problemOf(s method.Subject) (p Problem, err error) {
+	f := s.Model
 	switch {
 	case f == nil:
 	case f.Tone != nil:
@@ -120,8 +128,7 @@ func (m Method) problem() (p Problem, err error) {
 	case len(f.AR) > 0:
 		return p, model.Invalid("AR", "goes with particles only for lms without `Xi`")
 	}
-	p.Recursion, err = m.Recursion() // the gains of a transform depend on the colour
-	p.Start = 1
+	p.Recursion, err = s.Recursion() // the gains of a transform depend on the colour
 	return p, err
 }
 
