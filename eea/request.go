@@ -82,6 +82,8 @@ type Request struct {
 
 	Recordings               []recording.Signal // the input, and perhaps the desired signal
 	Rate                     int                // in hertz, for recordings that state none
+	Scale                    float64            // multiplies every recording; by default 1
+	Delay                    int                // samples by which to delay the input, or if negative the desired signal
 	PlantTaps                int
 	Error, Filtered, Weights *SignalFile
 

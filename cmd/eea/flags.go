@@ -8,6 +8,7 @@ import (
 	"eea/eea"
 	"eea/eea/fit"
 	"eea/eea/model"
+	"eea/eea/recording"
 	"eea/eea/simulate"
 )
 
@@ -74,6 +75,8 @@ func modelFlags() []flag {
 			help: "the `law` of eta"},
 		{name: "input-var", field: "InputVar", of: modelled,
 			help: "the `variance` of u (default 1)"},
+		{name: "input-mean", field: "InputMean", of: modelled,
+			help: "x gains this constant `offset` (default 0)"},
 		{name: "noise-var", field: "NoiseVar", of: modelled,
 			help: "the `variance` of eta (default 0.01)"},
 		{name: "plant", field: "Plant", of: filters,
@@ -221,6 +224,10 @@ func questionFlags() []flag {
 			help: "the `number` of the plant's taps (default by the Bayesian information criterion, up to 4096)"},
 		{name: "rate", field: "Rate", of: "fit filter", least: 1, most: 1e9,
 			help: "the sample rate in `hertz`, for files that do not state it"},
+		{name: "scale", field: "Scale", of: "fit filter simulate",
+			help: "multiply each recording by this `factor`; 32768 gives a 16-bit converter's counts"},
+		{name: "delay", field: "Delay", of: "fit filter", least: -recording.MostDelay, most: recording.MostDelay,
+			help: "delay the input by so many `samples`, or if that is negative the desired signal"},
 	}
 }
 

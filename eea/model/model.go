@@ -23,6 +23,8 @@ type Model struct {
 	Input    Law      `json:"input"`
 	InputVar Number   `json:"input_var"` // of u
 
+	InputMean Number `json:"input_mean,omitzero"` // x gains this constant
+
 	A        []Number `json:"a"`
 	Noise    Law      `json:"noise"`
 	NoiseVar Number   `json:"noise_var"` // of eta

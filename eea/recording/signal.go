@@ -21,7 +21,13 @@ type Signal struct {
 	Channels int  // in the file
 	Chosen   bool // the channel was named, and is not just the first
 	Rate     int  // samples a second, or 0 if the file does not say
+
+	Scale float64 // if not 0, multiplies each sample
+	Delay int     // so many zeros come first
 }
+
+// MostDelay is the limit on a signal's Delay.
+const MostDelay = 1 << 24
 
 // An Error says why a file cannot be used as a recording.
 type Error struct {
