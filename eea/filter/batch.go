@@ -26,10 +26,16 @@ type Batch struct {
 
 // NewBatch returns runs whose weights and delay lines are zero.
 func (d *Design) NewBatch() *Batch {
-	b := &Batch{design: d, w: d.array(), source: d.newRegressor(), y: d.row(), e: d.row(), u: d.row(), updater: d.newUpdater()}
-	if b.heard = b.y; d.path != nil {
-		b.filtered, b.heard = d.newRegressor(), d.row()
-		b.estimate, b.path, b.echo = lanes.NewFIR(d.estimate, d.lanes), lanes.NewFIR(d.path, d.lanes), lanes.NewFIR(d.estimate, d.lanes)
+	b := &Batch{design: d, w: d.array(), y: d.row(), e: d.row(), u: d.row()}
+	b.source = d.newRegressor()
+	b.updater = d.newUpdater()
+	b.heard = b.y
+	if d.path != nil {
+		b.filtered = d.newRegressor()
+		b.heard = d.row()
+		b.estimate = lanes.NewFIR(d.estimate, d.lanes)
+		b.path = lanes.NewFIR(d.path, d.lanes)
+		b.echo = lanes.NewFIR(d.estimate, d.lanes)
 	}
 	if d.dct != nil {
 		b.inverse = newBlockDCT(d.n)
@@ -62,7 +68,8 @@ func (b *Batch) push(x []float64) []float64 {
 		b.estimate.Apply(b.u, x)
 		b.x = b.filtered.push(b.u)
 	} else {
-		b.u, b.x = x, regressor
+		b.u = x
+		b.x = regressor
 	}
 	return regressor
 }
@@ -70,7 +77,8 @@ func (b *Batch) push(x []float64) []float64 {
 // Step takes a sample of input and of the desired signal, and updates the weights. It returns
 // the output y, and the error e before the update: the desired signal less y through the path.
 func (b *Batch) Step(x, desired []float64, beta float64) (y, e []float64) {
-	if b.output(x); b.path != nil {
+	b.output(x)
+	if b.path != nil {
 		b.path.Apply(b.heard, b.y)
 	}
 	lanes.Mix(b.e, desired, b.heard, 1, -1)

@@ -28,10 +28,14 @@ const renewal = 4
 type dctTables struct{ t, in, out []float64 }
 
 func newDCTTables(n, runs int) *dctTables {
-	t, in, out := make([]float64, n), make([]float64, n), make([]float64, n)
+	t := make([]float64, n)
+	in := make([]float64, n)  // the weight of x(n)
+	out := make([]float64, n) // and of x(n-N)
 	for k := range n {
 		sin, cos := math.Sincos(math.Pi * float64(k) / float64(2*n))
-		t[k], in[k] = 2*sin, cos*math.Sqrt(float64(min(k+1, 2))/float64(n))
+		scale := math.Sqrt(float64(min(k+1, 2)) / float64(n))
+		t[k] = 2 * sin
+		in[k] = cos * scale
 		out[k] = in[k] * float64(k%2*2-1)
 	}
 	return &dctTables{lanes.Spread(t, runs), lanes.Spread(in, runs), lanes.Spread(out, runs)}
@@ -69,11 +73,14 @@ func (r *regressor) push(x []float64) []float64 {
 		return r.line.Window()
 	}
 	lanes.Turn(r.a, r.b, r.dct.t, r.dct.in, r.dct.out, x, r.line.Window()[:r.lanes])
-	if r.samplesSinceRenewal++; r.samplesSinceRenewal > (renewal-1)*r.n {
+	r.samplesSinceRenewal++
+	if r.samplesSinceRenewal > (renewal-1)*r.n {
 		lanes.Turn(r.nextA, r.nextB, r.dct.t, r.dct.in, r.dct.out, x, r.zero)
 	}
 	if r.samplesSinceRenewal == renewal*r.n {
-		r.a, r.b, r.nextA, r.nextB, r.samplesSinceRenewal = r.nextA, r.nextB, r.a, r.b, 0
+		r.a, r.nextA = r.nextA, r.a
+		r.b, r.nextB = r.nextB, r.b
+		r.samplesSinceRenewal = 0
 		clear(r.nextA)
 		clear(r.nextB)
 	}

@@ -37,18 +37,29 @@ func NewDesign(m model.Model, runs int) (*Design, error) {
 	}
 	a := m.Algorithm
 	d := &Design{
-		n: m.N, lanes: runs, algorithm: a, guarded: a.IsNormalised() && a.Guard != model.GuardOff,
-		normalised: a.IsNormalised(), binned: a.IsNormalised() && a.HasBins(), variable: a.IsVariable(),
-		xiScale: a.Scale(), meterRate: 1 / float64(min(max(m.N, 64), 256)),
-		plain: !a.HasBins() && a.Xi.IsZero() && m.Leak.IsZero(),
-		leak:  m.Leak.Float(), xi: a.Xi.Float(), alpha: a.Alpha.Or(model.DefaultAlpha),
-		eps: a.Eps.Or(model.DefaultEps), p0: a.P0.Or(a.VRInput.Or(1)),
+		n:          m.N,
+		lanes:      runs,
+		algorithm:  a,
+		normalised: a.IsNormalised(),
+		binned:     a.IsNormalised() && a.HasBins(),
+		variable:   a.IsVariable(),
+		guarded:    a.IsNormalised() && a.Guard != model.GuardOff,
+		plain:      !a.HasBins() && a.Xi.IsZero() && m.Leak.IsZero(),
+		leak:       m.Leak.Float(),
+		xi:         a.Xi.Float(),
+		eps:        a.Eps.Or(model.DefaultEps),
+		alpha:      a.Alpha.Or(model.DefaultAlpha),
+		p0:         a.P0.Or(a.VRInput.Or(1)),
+		floors:     1,
+		xiScale:    a.Scale(),
+		meterRate:  1 / float64(min(max(m.N, 64), 256)),
 	}
-	if d.floors = 1; !d.binned {
+	if !d.binned {
 		d.floors = float64(d.n)
 	}
 	if d.guarded {
-		d.eps, d.p0 = a.Eps.Or(0), a.P0.Or(0)
+		d.eps = a.Eps.Or(0)
+		d.p0 = a.P0.Or(0)
 	}
 	d.metered = d.guarded || a.IsVariable() && (a.VRNoise == nil || a.VRInput == nil || a.VRPlant == nil)
 	if a.HasDCT() {
@@ -66,7 +77,8 @@ func NewDesign(m model.Model, runs int) (*Design, error) {
 		}
 	}
 	if m.HasPath() {
-		d.path, d.estimate = lanes.Taps(model.Floats(m.PathTaps()), runs), lanes.Taps(model.Floats(m.EstimateTaps()), runs)
+		d.path = lanes.Taps(model.Floats(m.PathTaps()), runs)
+		d.estimate = lanes.Taps(model.Floats(m.EstimateTaps()), runs)
 	}
 	return d, nil
 }

@@ -50,7 +50,8 @@ func (f *Filter) SetBeta(beta float64) error {
 // the output and the error, both from before the update. They overflow if the filter diverges,
 // which Process checks and Step does not.
 func (f *Filter) Step(x, desired float64) (y, e float64) {
-	f.x[0], f.desired[0] = x, desired
+	f.x[0] = x
+	f.desired[0] = desired
 	ys, es := f.batch.Step(f.x[:], f.desired[:], f.beta)
 	return ys[0], es[0]
 }

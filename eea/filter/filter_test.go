@@ -84,10 +84,13 @@ func TestReferenceRuns(t *testing.T) {
 		}
 		m := model.New(in.N)
 		m.Path, m.PathEstimate = in.S, in.SHat
+		byPenalty := map[string]model.AlgorithmName{"": model.TDNLMS, "l2": model.VRTDNLMS, "l1": model.L1VRTDNLMS}
 		m.Algorithm = model.Algorithm{
-			Name: map[string]model.AlgorithmName{"": model.TDNLMS, "l2": model.VRTDNLMS, "l1": model.L1VRTDNLMS}[in.Penalty],
-			Xi:   in.Xi, XiWeights: in.Q, Eps: in.Eps, Transform: in.Transform, Norm: in.Norm, Alpha: in.Alpha, P0: in.P0, Updates: in.Updates,
-			Guard: model.GuardOff, XiScale: in.VR.Scale, Lambda: in.VR.Lam, VRNoise: in.VR.VarN, VRInput: in.VR.VarX, VRPlant: in.VR.W2,
+			Name: byPenalty[in.Penalty],
+			Xi:   in.Xi, XiWeights: in.Q, Eps: in.Eps, Transform: in.Transform, Norm: in.Norm,
+			Alpha: in.Alpha, P0: in.P0, Updates: in.Updates, Guard: model.GuardOff,
+			XiScale: in.VR.Scale, Lambda: in.VR.Lam,
+			VRNoise: in.VR.VarN, VRInput: in.VR.VarX, VRPlant: in.VR.W2,
 		}
 		if in.S != nil { // the reference adds the output to the disturbance
 			floats.Scale(-1, want.Taps)
@@ -103,7 +106,8 @@ func TestReferenceRuns(t *testing.T) {
 			if _, err := f.Process(in.X, in.D, nil, e); err != nil {
 				t.Fatal(err)
 			}
-			got, all := append(f.Weights(nil), e[len(e)-1], f.Xi()+m.Leak.Float()), slices.Concat(want.Taps, []float64{want.E, want.Xi})
+			got := append(f.Weights(nil), e[len(e)-1], f.Xi()+m.Leak.Float())
+			all := slices.Concat(want.Taps, []float64{want.E, want.Xi})
 			if !floats.EqualFunc(got, all, func(a, b float64) bool { return math.Abs(a-b) <= 1e-12+1e-9*math.Abs(b) }) {
 				t.Errorf("%s: taps, error and xi are %v, want %v", c.Name, got, all)
 			}
@@ -140,7 +144,10 @@ func TestNLMSIsTheTextbookRule(t *testing.T) {
 func everyRule(n int) (models []model.Model) {
 	for _, name := range []model.AlgorithmName{model.LMS, model.NLMS, model.TDNLMS, model.VRTDNLMS, model.L1VRTDNLMS} {
 		varied := withRule(n, name)
-		varied.Leak, varied.Path, varied.PathEstimate, varied.Algorithm.Updates = model.Float(0.1), model.Numbers(0, 1, 0.5), model.Numbers(0, 0.9), 2
+		varied.Leak = model.Float(0.1)
+		varied.Path = model.Numbers(0, 1, 0.5)
+		varied.PathEstimate = model.Numbers(0, 0.9)
+		varied.Algorithm.Updates = 2
 		models = append(models, withRule(n, name), varied)
 	}
 	return models
@@ -164,7 +171,8 @@ func TestEachRunOfABatchIsAStream(t *testing.T) {
 			for k := range samples {
 				f.Step(x[k*runs+run], d[k*runs+run])
 			}
-			if batch.Taps(run, taps); !floats.EqualApprox(taps, f.Weights(nil), 1e-10) {
+			batch.Taps(run, taps)
+			if !floats.EqualApprox(taps, f.Weights(nil), 1e-10) {
 				t.Fatalf("%s: run %d has %v, and its stream %v", m.Algorithm.Name, run, taps, f.Weights(nil))
 			}
 		}
@@ -208,7 +216,8 @@ func TestSlidingDCTForgetsALoudPast(t *testing.T) {
 		want := make([]float64, n)
 		for k := range want {
 			for j := range n {
-				want[k] += math.Sqrt(float64(min(k+1, 2))/float64(n)) * math.Cos(math.Pi*float64(k*(2*j+1))/float64(2*n)) * x[j]
+				scale := math.Sqrt(float64(min(k+1, 2)) / float64(n))
+				want[k] += scale * math.Cos(math.Pi*float64(k*(2*j+1))/float64(2*n)) * x[j]
 			}
 		}
 		if !floats.EqualApprox(got, want, 1e-10) || !floats.EqualApprox(design.Coordinates(x[:n]), want, 1e-10) {

@@ -23,14 +23,16 @@ func (b *Batch) shrinkAtOnsets(x []float64) {
 // measure feeds the meters. A controller cannot hear the desired signal, so that is rebuilt
 // from the error and the estimate of the path.
 func (b *Batch) measure() {
-	d, cancelled := b.design, b.y
+	d := b.design
+	cancelled := b.y
 	if b.echo != nil {
 		cancelled = b.sum
 		b.echo.Apply(cancelled, b.y)
 	}
 	for r := range b.meters {
 		m := &b.meters[r]
-		if m.hear(d.meterRate, b.u[r], b.e[r]+cancelled[r], b.e[r]); b.samples%reviewEvery == 0 {
+		m.hear(d.meterRate, b.u[r], b.e[r]+cancelled[r], b.e[r])
+		if b.samples%reviewEvery == 0 {
 			m.review(d.meterRate)
 		}
 		if d.guarded {

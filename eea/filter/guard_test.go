@@ -43,7 +43,8 @@ func (s scene) left(t *testing.T, m model.Model, beta, xScale, dScale float64) (
 	for k, x := range s.x {
 		_, e := f.Step(xScale*x, dScale*s.desired[k])
 		residue := e/dScale - (s.desired[k] - s.echo[k])
-		if sum += residue * residue; (k+1)%scenePart == 0 {
+		sum += residue * residue
+		if (k+1)%scenePart == 0 {
 			dB, sum = append(dB, 10*math.Log10(sum/loud+1e-12)), 0
 		}
 	}
@@ -53,12 +54,18 @@ func (s scene) left(t *testing.T, m model.Model, beta, xScale, dScale float64) (
 func TestGuardHoldsAtAnyLevel(t *testing.T) {
 	for _, path := range [][]float64{{1}, {0, 0.8, 0.3}} {
 		s := newScene(path)
-		for name, beta := range map[model.AlgorithmName]float64{model.NLMS: 0.2, model.TDNLMS: 0.002, model.VRTDNLMS: 0.002, model.L1VRTDNLMS: 0.002} {
+		steps := map[model.AlgorithmName]float64{
+			model.NLMS: 0.2, model.TDNLMS: 0.002, model.VRTDNLMS: 0.002, model.L1VRTDNLMS: 0.002,
+		}
+		for name, beta := range steps {
 			m := withRule(sceneTaps, name)
 			m.Path = model.Numbers(path...)
 			for _, scales := range [][2]float64{{1, 1}, {1e-5, 1e-5}, {3e4, 3e4}, {1, 3e4}, {3e4, 1}} {
 				dB := s.left(t, m, beta, scales[0], scales[1])
-				if worst, afterSilence, last := floats.Max(dB), dB[8], dB[12]; floats.HasNaN(dB) || worst > -5 || afterSilence > -20 || last > -20 {
+				worst := floats.Max(dB)
+				afterSilence := dB[8]
+				last := dB[12]
+				if floats.HasNaN(dB) || worst > -5 || afterSilence > -20 || last > -20 {
 					t.Errorf("%s with the path %v at the scales %v leaves %.0f dB", name, path, scales, dB)
 				}
 			}
@@ -82,8 +89,9 @@ func TestSilenceGivesSilence(t *testing.T) {
 			m.Algorithm.Guard = guard
 			for _, beta := range []float64{0, 0.1} {
 				f := mustNew(t, m, beta)
-				if _, err := f.Process(silence, white(0, len(silence)), nil, nil); err != nil || floats.Norm(f.Weights(nil), 2) != 0 {
-					t.Errorf("%s with guard %q has the weights %v and the error %v", m.Algorithm.Name, guard, f.Weights(nil), err)
+				_, err := f.Process(silence, white(0, len(silence)), nil, nil)
+				if w := f.Weights(nil); err != nil || floats.Norm(w, 2) != 0 {
+					t.Errorf("%s with guard %q has the weights %v and the error %v", m.Algorithm.Name, guard, w, err)
 				}
 			}
 		}

@@ -42,7 +42,8 @@ func smooth(power, rate, x float64) float64 { return (1-rate)*power + (rate*x*x 
 func (m *meter) hearSource(rate, source float64) (shrink float64) {
 	m.source = smooth(m.source, rate, source)
 	if peak := m.peak; m.source > peak {
-		if m.peak = m.source; m.error > useless*m.desired {
+		m.peak = m.source
+		if m.error > useless*m.desired {
 			return math.Sqrt(peak / m.source)
 		}
 	}
@@ -50,19 +51,24 @@ func (m *meter) hearSource(rate, source float64) (shrink float64) {
 }
 
 func (m *meter) hear(rate, input, desired, e float64) {
-	m.input, m.desired, m.error = smooth(m.input, rate, input), smooth(m.desired, rate, desired), smooth(m.error, rate, e)
+	m.input = smooth(m.input, rate, input)
+	m.desired = smooth(m.desired, rate, desired)
+	m.error = smooth(m.error, rate, e)
 }
 
 // review updates the long-run figures.
 func (m *meter) review(rate float64) {
-	const forget, settled = float64(reviewEvery) / memory, 4
+	const forget = float64(reviewEvery) / memory
+	const settled = 4 // the age from which the recent powers can be trusted
 	m.weight = (1-forget)*m.weight + m.input
 	m.byInput = (1-forget)*m.byInput + m.input*m.input
 	m.byDesired = (1-forget)*m.byDesired + m.input*m.desired
-	m.level, m.loss = m.byInput/m.weight, m.byInput/m.byDesired
+	m.level = m.byInput / m.weight
+	m.loss = m.byInput / m.byDesired
 	m.peak *= 1 - forget
 	m.noise = m.noise*(1+8*forget) + 1e-6*forget*m.error
-	if m.age += reviewEvery * rate; m.age < settled || m.error < m.noise {
+	m.age += reviewEvery * rate
+	if m.age < settled || m.error < m.noise {
 		m.noise = m.error
 	}
 }

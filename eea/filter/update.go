@@ -31,11 +31,13 @@ func (d *Design) newUpdater() updater {
 		d: d.ones, q: d.q, px: d.row(), eps: d.row(), xi: d.row(), presence: d.row(),
 		energy: d.row(), size: d.row(), gain: d.row(), pull: d.row(), sum: d.row(), reused: d.row(),
 	}
-	if u.xiInD = u.xi; d.algorithm.Norm == model.NormEq9 {
+	u.xiInD = u.xi
+	if d.algorithm.Norm == model.NormEq9 {
 		u.xiInD = d.row()
 	}
 	if d.algorithm.IsNormalised() && !d.plain {
-		u.p, u.d = d.array(), d.array()
+		u.p = d.array()
+		u.d = d.array()
 	}
 	if d.algorithm.Name == model.L1VRTDNLMS {
 		u.q = d.array()
@@ -118,20 +120,28 @@ func (b *Batch) descend(e []float64, beta float64) {
 
 // varyXi sets xi as model.Algorithm describes, and measures what the user has not given.
 func (b *Batch) varyXi(beta float64) {
-	a, n := &b.design.algorithm, float64(b.design.n)
-	k, lambda, scale := beta*n/(2+beta*(n+1)), a.Lambda.Or(model.DefaultLambda), b.design.xiScale
+	a := &b.design.algorithm
+	n := float64(b.design.n)
+	k := beta * n / (2 + beta*(n+1))
+	lambda := a.Lambda.Or(model.DefaultLambda)
+	scale := b.design.xiScale
 	for r, u := range b.u {
 		b.px[r] = smooth(b.px[r], 1-lambda, u)
 		var vn, va, w2 float64
 		leastPower := 1e-12
 		if b.design.metered {
 			m := &b.meters[r]
-			if vn, va, w2 = m.noise, m.level, 1/m.loss; b.design.guarded {
+			vn = m.noise
+			va = m.level
+			w2 = 1 / m.loss
+			if b.design.guarded {
 				// xi grows without limit in a pause, and would erase the weights.
-				leastPower, b.presence[r] = leastPower*va, min(1, b.px[r]/va)
+				leastPower *= va
+				b.presence[r] = min(1, b.px[r]/va)
 			}
 		}
-		if w2 = a.VRPlant.Or(w2); a.Name == model.L1VRTDNLMS {
+		w2 = a.VRPlant.Or(w2)
+		if a.Name == model.L1VRTDNLMS {
 			w2 = 1
 		}
 		b.xi[r] = scale * a.VRInput.Or(va) * math.Sqrt(k*a.VRNoise.Or(vn)/(max(b.px[r], leastPower)*w2))
