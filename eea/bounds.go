@@ -26,7 +26,7 @@ func (q *inquiry) addBounds(ctx context.Context, answer *report.Answer, a *Analy
 		answer.Note("nlms_bound", "NLMS is stable up to beta = 2 for any input: below that, no update can "+
 			"move the weights away from the plant, but for the noise.")
 		return nil
-	case m != nil && m.Tone != nil:
+	case a.hasLoneTone():
 		c.addToneBounds()
 		return nil
 	}

@@ -164,7 +164,8 @@ func TestHeldPowersOfTwoTaps(t *testing.T) {
 
 func TestRandomInputHalvesTheBoundOfATone(t *testing.T) {
 	m := model.New(10)
-	m.Tone = &model.Tone{Frequency: model.Float(0.05), Amplitude: model.Float(1)}
+	m.InputVar = model.Number{}
+	m.Tones = []model.Tone{{Frequency: model.Float(0.05), Amplitude: model.Float(1)}}
 	s := succeed(succeed(New(m, Options{}))(t).Stability(t.Context(), StabilityOptions{Moment: 2, Steps: []float64{0.001}}))(t)
 	agree(t, "beta_max", s.BetaMax, 0.4, 1e-9)
 	agree(t, "IA bound", s.BetaMaxIA, 0.2, 1e-9)

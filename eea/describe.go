@@ -58,15 +58,16 @@ func replaceLine(answer *report.Answer, replacement report.Fact) {
 
 // describe returns a model in words.
 func (r *Request) describe(m model.Model) []report.Fact {
-	input := []string{
-		r.marked("b = "+listed(m.B), "B"),
-		r.marked(string(m.Input), "Input"),
-		r.marked("variance "+short(m.InputVar.Float()), "InputVar", "InputPower"),
-		namedList("ar", m.AR),
+	var input []string
+	if !m.InputVar.IsZero() {
+		input = []string{
+			r.marked("b = "+listed(m.B), "B"),
+			r.marked(string(m.Input), "Input"),
+			r.marked("variance "+short(m.InputVar.Float()), "InputVar", "InputPower"),
+			namedList("ar", m.AR),
+		}
 	}
-	if m.Tone != nil {
-		input = []string{"a tone", named("frequency", m.Tone.Frequency), named("amplitude", m.Tone.Amplitude)}
-	}
+	input = append(input, describeTones(m.Tones), named("mean", m.InputMean))
 	input = append(input, named("sensor variance", m.SensorVar), "power "+short(m.InputPower()))
 
 	snr := m.SNR()
@@ -82,6 +83,21 @@ func (r *Request) describe(m model.Model) []report.Fact {
 		wanted = line("plant", r.marked(listed(m.PlantTaps()), "Plant"), drift)
 	}
 	return []report.Fact{describeFilter(m), line("input", input...), noise, wanted}
+}
+
+func describeTones(tones []model.Tone) string {
+	var frequencies, amplitudes []model.Number
+	for _, tone := range tones {
+		frequencies = append(frequencies, tone.Frequency)
+		amplitudes = append(amplitudes, tone.Amplitude)
+	}
+	switch len(tones) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("a tone, %s, %s", named("frequency", frequencies[0]), named("amplitude", amplitudes[0]))
+	}
+	return fmt.Sprintf("%d tones, frequencies %s, amplitudes %s", len(tones), listed(frequencies), listed(amplitudes))
 }
 
 // describeFilter names the update rule and its settings.

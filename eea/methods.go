@@ -66,7 +66,7 @@ func table() []row {
 		open: func(*Analysis) method.Method { return theory.NLMSMethod{} },
 	}, {
 		name: "tone", asked: append(untruncated, independent), kinds: method.Bound,
-		covers: func(a *Analysis, _ method.Need) bool { return a.subject.Model != nil && a.subject.Model.Tone != nil },
+		covers: func(a *Analysis, _ method.Need) bool { return a.hasLoneTone() },
 		open:   func(a *Analysis) method.Method { return theory.NewToneMethod(a.subject, a.options.IA) },
 	}, {
 		name: "closed form", asked: []Method{independent}, kinds: predictions,
@@ -92,6 +92,14 @@ func table() []row {
 		},
 		offers: []offer{{"an estimate", Options{Method: Particles}}},
 	}}
+}
+
+func (a *Analysis) hasLoneTone() bool {
+	if a.subject.Model == nil {
+		return false
+	}
+	_, isLone := a.subject.Model.LoneTone()
+	return isLone
 }
 
 func openClosure(a *Analysis) method.Method {

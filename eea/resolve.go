@@ -13,11 +13,11 @@ import (
 // resolveModel sets the inquiry's filter to the valid model that the request describes.
 func (q *inquiry) resolveModel(ctx context.Context) error {
 	m := q.Model
+	q.chooseRandomInput(&m)
 	err := cmp.Or(
 		q.checkStored(),
 		q.exclude("InputPower", "InputVar"),
 		q.exclude("SNR", "NoiseVar"),
-		q.exclude("Tone", "B", "M", "Input", "InputVar", "InputPower"),
 		q.setDefaultTaps(&m.B, "B", "M", q.M),
 		q.setDefaultTaps(&m.A, "A", "L", q.L),
 		q.requireN(),
@@ -40,6 +40,19 @@ func (q *inquiry) resolveModel(ctx context.Context) error {
 	return err
 }
 
+// chooseRandomInput lets tones that a person states stand in place of the random input, even that
+// of a stored model, unless some field of that is stated too. If Stated is nil, the model is taken as it is.
+func (r *Request) chooseRandomInput(m *model.Model) {
+	isStated := slices.ContainsFunc([]string{"B", "M", "Input", "InputVar", "InputPower", "AR"}, r.given)
+	switch {
+	case r.Stated == nil:
+	case r.given("Tones") && !isStated:
+		m.B, m.Input, m.InputVar, m.AR = model.DefaultTaps(1), model.Gaussian, model.Number{}, nil
+	case isStated && !r.given("InputVar") && m.InputVar.IsZero(): // a stored model of tones gains a random input
+		m.InputVar = model.New(m.N).InputVar
+	}
+}
+
 func (r *Request) requireN() error {
 	if r.Model.N == 0 {
 		return missing("N", "the number of filter taps")
@@ -53,7 +66,7 @@ func (r *Request) checkStored() error {
 		return nil
 	}
 	replacements := map[string][]string{
-		"input": {"Signal", "InputVar", "InputPower", "Tone"},
+		"input": {"Signal", "InputVar", "InputPower", "Tones"},
 		"noise": {"NoiseSignal", "NoiseVar", "SNR"},
 	}
 	for _, signal := range r.Stored.Recorded {
@@ -88,8 +101,8 @@ func (q *inquiry) chooseXi(ctx context.Context, m *model.Model) error {
 	case len(q.Beta) != 1 || q.Beta[0].IsZero():
 		const format = "%s depends on the step size, and needs one positive `Beta`; otherwise give a number"
 		return model.Invalid("Xi", format, q.XiRule)
-	case m.Tone != nil || q.XiRule == BestXi && !theory.Covers(*m):
-		const format = "%s has no theory for a tone, nor best for LMS under a path: give a number"
+	case !m.IsZeroMeanRandom() || q.XiRule == BestXi && !theory.Covers(*m):
+		const format = "%s has no theory for a tone or a mean, nor best for LMS under a path: give a number"
 		return model.Invalid("Xi", format, q.XiRule)
 	}
 	m.Algorithm.Xi = model.Float(1) // so that what cannot go with a regulariser is found first

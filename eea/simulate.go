@@ -20,7 +20,7 @@ func (q *inquiry) planSimulation(ctx context.Context) (work, error) {
 	err := cmp.Or(
 		q.analyse(ctx),
 		q.exclude("Steady", "Divergence", "Steps"),
-		q.exclude("Signal", "B", "M", "Input", "InputVar", "InputPower", "AR", "Tone", "SNR"),
+		q.exclude("Signal", "B", "M", "Input", "InputVar", "InputPower", "AR", "Tones", "InputMean", "SNR"),
 		q.exclude("NoiseSignal", "A", "L", "NoiseVar", "SNR"),
 	)
 	if err != nil {

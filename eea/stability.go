@@ -95,7 +95,7 @@ func (q *inquiry) stabilityBy(ctx context.Context, m method.Bounder) (method.Sta
 		return s, nil, err
 	}
 	addDecays(answer, decayRows(s.Decays), "")
-	isLMS := q.filter != nil && q.filter.Tone == nil && q.filter.IsPlainLMS()
+	isLMS := q.filter != nil && len(q.filter.Tones) == 0 && q.filter.IsPlainLMS()
 	isRisky := q.isFitted() || slices.ContainsFunc(q.betas(), func(beta float64) bool { return beta >= s.BetaMax })
 	if a.options.truncates() && q.moment() == 2 {
 		err = q.addVerdicts(ctx, answer, q.betas())

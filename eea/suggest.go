@@ -111,7 +111,7 @@ func (q *inquiry) isPromising() bool {
 	}
 	bound := guide(*m)
 	switch {
-	case q.Question == AskStability && m.Tone != nil:
+	case q.Question == AskStability && q.analysis.hasLoneTone():
 		return !m.HasPath()
 	case bound == 0:
 		return false

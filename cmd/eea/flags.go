@@ -89,8 +89,9 @@ func modelFlags() []flag {
 			help: "x gains white noise of this `variance`"},
 		{name: "ar", field: "AR", of: modelled,
 			help: "x(k) gains c0 x(k-1) + c1 x(k-2) + ..., for this `list` of c"},
-		{name: "tone", field: "Tone", of: modelled,
-			help: "x is a cosine with this frequency in cycles per sample and amplitude, `f,A`"},
+		{name: "tone", field: "Tones", of: modelled,
+			help: "a cosine with this frequency in cycles per sample and amplitude, `f,A`; repeat it for several. " +
+				"Tones are the whole input, unless a flag of the random input is given too"},
 		{name: "leak", field: "Leak", of: filters,
 			help: "the update gains -beta `g` w(k)"},
 		{name: "drift-var", field: "DriftVar", of: modelled,

@@ -48,6 +48,9 @@ func TestEveryKeyOfAModelIsItsFlag(t *testing.T) {
 				continue
 			}
 			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if key == "tones" { // each use of its flag gives one
+				key = "tone"
+			}
 			if got, _ := flagFor(field.Name); got != "--"+strings.ReplaceAll(key, "_", "-") {
 				t.Errorf("the key %s has the flag %q", key, got)
 			}

@@ -62,6 +62,10 @@ func (j *job) commandLine(next eea.Request) string {
 		case isSame && (f.isOfModel() || value != "" && j.has(f.name)):
 			kept[f.name] = true
 		case value == "" || f.field == "Format":
+		case f.repeats():
+			for item := range strings.FieldsSeq(value) {
+				added = append(added, "--"+f.name, item)
+			}
 		case f.takesValue():
 			added = append(added, "--"+f.name, value)
 		default:

@@ -44,8 +44,8 @@ func (j *job) set(f flag, text string) (err error) {
 		**field, err = model.Parse(text)
 	case *[]model.Number:
 		*field, err = j.list(f.name, text)
-	case **model.Tone:
-		*field, err = j.tone(text)
+	case *[]model.Tone:
+		*field, err = j.tones(f.name)
 	case **eea.Steps:
 		err = j.read(text, func(r io.Reader) (err error) {
 			*field, err = eea.ReadSteps(r)
@@ -63,7 +63,8 @@ func (j *job) set(f flag, text string) (err error) {
 	return err
 }
 
-// shown writes a flag's field as its value, or returns nothing if that is not set.
+// shown writes a flag's field as its value, or returns nothing if that is not set. The values of
+// a flag that repeats have spaces between them.
 func (f flag) shown(r *eea.Request) string {
 	if f.show != nil {
 		return f.show(r)
@@ -79,6 +80,12 @@ func (f flag) shown(r *eea.Request) string {
 			texts[i] = n.String()
 		}
 		return strings.Join(texts, ",")
+	case []model.Tone:
+		texts := make([]string, len(field))
+		for i, tone := range field {
+			texts[i] = fmt.Sprintf("%v,%v", tone.Frequency, tone.Amplitude)
+		}
+		return strings.Join(texts, " ")
 	case *recording.Signal:
 		return field.Name()
 	case *eea.Steps, *eea.SignalFile, model.Model:
@@ -125,15 +132,22 @@ func parseBytes(text string) (int64, error) {
 	return int64(n), nil
 }
 
-func (j *job) tone(text string) (*model.Tone, error) {
-	numbers, err := j.list("tone", text)
-	if err != nil {
-		return nil, err
+// tones reads a tone from each use of a flag.
+func (j *job) tones(name string) (tones []model.Tone, _ error) {
+	for _, w := range j.typed {
+		if w.flag != name {
+			continue
+		}
+		numbers, err := j.list(name, w.value())
+		if err != nil {
+			return nil, err
+		}
+		if len(numbers) != 2 {
+			return nil, errors.New("takes a frequency in cycles per sample and an amplitude, as in 0.05,1")
+		}
+		tones = append(tones, model.Tone{Frequency: numbers[0], Amplitude: numbers[1]})
 	}
-	if len(numbers) != 2 {
-		return nil, errors.New("takes a frequency in cycles per sample and an amplitude, as in 0.05,1")
-	}
-	return &model.Tone{Frequency: numbers[0], Amplitude: numbers[1]}, nil
+	return tones, nil
 }
 
 func (j *job) setModel(path string) error {

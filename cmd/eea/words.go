@@ -15,7 +15,16 @@ type word struct {
 	parts []string
 }
 
-// splitWords names any flag that the command does not have, or that is given twice.
+// value returns what follows a flag's name.
+func (w word) value() string {
+	if len(w.parts) > 1 {
+		return w.parts[1]
+	}
+	_, value, _ := strings.Cut(w.parts[0], "=")
+	return value
+}
+
+// splitWords names any flag that the command does not have, or that is given twice and cannot repeat.
 func splitWords(command string, arguments []string) (words []word, _ error) {
 	rows := flagsOf(command)
 	onlyFiles := false
@@ -33,7 +42,7 @@ func splitWords(command string, arguments []string) (words []word, _ error) {
 			return []word{{"help", []string{"--help"}}}, nil
 		case at < 0:
 			return nil, unknownFlag(command, name)
-		case slices.ContainsFunc(words, func(w word) bool { return w.flag == rows[at].name }):
+		case !rows[at].repeats() && slices.ContainsFunc(words, func(w word) bool { return w.flag == rows[at].name }):
 			return nil, usagef("--%s is given twice; give it once", rows[at].name)
 		case hasValue || !rows[at].takesValue():
 			next.flag = rows[at].name

@@ -22,7 +22,7 @@ func (p *Process) doubts(name, lengthField string, rate int) (doubts []string) {
 			hertz = fmt.Sprintf(" (%.4g Hz)", frequency*float64(rate))
 		}
 		if name == "input" && share > 0.5 {
-			advice = fmt.Sprintf(" Try `Tone: %.4g,%.3g` in place of this model.", frequency, math.Sqrt(2*share*p.Power))
+			advice = fmt.Sprintf(" Try `Tones: %.4g,%.3g` in place of this model.", frequency, math.Sqrt(2*share*p.Power))
 		}
 		add("The %s has a tone at %.4g cycles a sample%s, with %.0f%% of its power, which no few taps can give.%s", name, frequency, hertz, 100*share, advice)
 	} else if p.Misfit > poorFit {

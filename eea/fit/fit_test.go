@@ -135,12 +135,12 @@ func TestPlantIsLeastSquares(t *testing.T) {
 func TestDoubts(t *testing.T) {
 	previous := 0.0
 	for want, change := range map[string]func(k int, x float64) float64{
-		"mean of 0.49":     func(_ int, x float64) float64 { return x + 0.5 },
-		"tone at 0.05 ":    func(k int, x float64) float64 { return x + math.Cos(0.1*math.Pi*float64(k)) },
-		"`Tone: 0.125,2` ": func(k int, _ float64) float64 { return 2 * math.Cos(math.Pi/4*float64(k)) },
-		"level changes":    func(k int, x float64) float64 { return x * float64(1+k/(samples/2)) },
-		"lopsided":         func(_ int, x float64) float64 { return x*x - 1 },
-		"from the fitted":  func(_ int, x float64) float64 { previous = 0.97*previous + x; return previous },
+		"mean of 0.49":      func(_ int, x float64) float64 { return x + 0.5 },
+		"tone at 0.05 ":     func(k int, x float64) float64 { return x + math.Cos(0.1*math.Pi*float64(k)) },
+		"`Tones: 0.125,2` ": func(k int, _ float64) float64 { return 2 * math.Cos(math.Pi/4*float64(k)) },
+		"level changes":     func(k int, x float64) float64 { return x * float64(1+k/(samples/2)) },
+		"lopsided":          func(_ int, x float64) float64 { return x*x - 1 },
+		"from the fitted":   func(_ int, x float64) float64 { previous = 0.97*previous + x; return previous },
 	} {
 		x := white(model.Gaussian, samples, 3)
 		for k := range x {

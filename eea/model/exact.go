@@ -11,7 +11,7 @@ import (
 
 // IsRational reports whether the Wiener solution, and a variance set from a power, are found exactly.
 func (m Model) IsRational() bool {
-	return m.Tone == nil && len(m.AR) == 0 && m.N <= 24 &&
+	return m.IsZeroMeanRandom() && len(m.AR) == 0 && m.N <= 24 &&
 		max(len(m.B), len(m.A), len(m.Plant), len(m.Desired), len(m.Primary), len(m.Path)) <= 64
 }
 
@@ -24,6 +24,14 @@ func rats(numbers []Number) []*big.Rat {
 		r[i] = n.Rat()
 	}
 	return r
+}
+
+func product(factors ...*big.Rat) *big.Rat {
+	p := big.NewRat(1, 1)
+	for _, factor := range factors {
+		p.Mul(p, factor)
+	}
+	return p
 }
 
 // lagged returns the sum over j of a[j+lag] b[j].

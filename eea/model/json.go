@@ -8,23 +8,36 @@ import (
 	"strings"
 )
 
-// Version is that of the JSON form of a model. Every later release reads it.
-const Version = 1
+// Version is the latest of the JSON form of a model. Every later release reads it.
+//
+// Version 1 has no mean, and at most one "tone", which stands in place of b, input and input_var.
+// Version 2 has "input_mean" and "tones", which add to the random input.
+const Version = 2
 
 type (
 	fields Model // without its methods
 	stored struct {
 		Version int `json:"version"`
 		fields
+		Tone *Tone `json:"tone,omitempty"`
 	}
 )
 
-// MarshalJSON writes the model with its version, and with its plant if that is the default.
+// MarshalJSON writes the model in the earliest version that holds it, so that earlier releases
+// read all that they can. It writes the plant even if that is the default.
 func (m Model) MarshalJSON() ([]byte, error) {
 	if m.HasPlant() && len(m.Plant) == 0 {
 		m.Plant = m.PlantTaps()
 	}
-	return json.Marshal(stored{Version, fields(m)})
+	s := stored{Version: 1, fields: fields(m)}
+	switch {
+	case m.hasToneInPlaceOfU():
+		s.Tone, s.Tones = &m.Tones[0], nil
+		s.InputVar = Float(1) // version 1 ignores it, but refuses 0
+	case !m.IsZeroMeanRandom():
+		s.Version = 2
+	}
+	return json.Marshal(s)
 }
 
 // UnmarshalJSON reads a model, whose missing keys take the values of New. An unknown
@@ -32,7 +45,8 @@ func (m Model) MarshalJSON() ([]byte, error) {
 func (m *Model) UnmarshalJSON(data []byte) error {
 	var header struct{ Version int }
 	if json.Unmarshal(data, &header) == nil && header.Version > Version {
-		return fmt.Errorf("the model has version %d, and this release reads up to %d: upgrade eea", header.Version, Version)
+		const format = "the model has version %d, and this release reads up to %d: upgrade eea"
+		return fmt.Errorf(format, header.Version, Version)
 	}
 	if err := checkKeys(json.NewDecoder(bytes.NewReader(data))); err != nil {
 		return err
@@ -42,9 +56,16 @@ func (m *Model) UnmarshalJSON(data []byte) error {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&s); err != nil {
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return fmt.Errorf("the key %q of the model cannot hold a JSON %s", strings.TrimPrefix(mismatch.Field, "fields."), mismatch.Value)
+			key := strings.TrimPrefix(mismatch.Field, "fields.")
+			return fmt.Errorf("the key %q of the model cannot hold a JSON %s", key, mismatch.Value)
 		}
 		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	}
+	if s.Tone != nil {
+		if s.Version > 1 || len(s.Tones) > 0 {
+			return errors.New(`the key "tone" belongs to version 1 of the model: list every tone under "tones"`)
+		}
+		s.Tones, s.InputVar = []Tone{*s.Tone}, Number{}
 	}
 	*m = Model(s.fields)
 	return nil

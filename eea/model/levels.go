@@ -7,16 +7,25 @@ import (
 	"eea/eea/internal/bigmath"
 )
 
-// SetInputPower sets InputVar so that E x^2, with the sensor noise, is the given power.
+// SetInputPower sets InputVar so that E x^2, with the sensor noise, the tones and the mean, is
+// the given power.
 func (m *Model) SetInputPower(power Number) error {
 	unit := *m
-	unit.InputVar, unit.SensorVar = Float(1), Number{}
+	unit.InputVar = Float(1)
 	if err := unit.Validate(); err != nil {
 		return err
 	}
+	unit.SensorVar, unit.InputMean, unit.Tones = Number{}, Number{}, nil
 	rest := new(big.Rat).Sub(power.Rat(), m.SensorVar.Rat())
 	if rest.Sign() <= 0 {
 		return Invalid("InputPower", "must be positive, and more than `SensorVar`, which it includes")
+	}
+	rest.Sub(rest, product(m.InputMean.Rat(), m.InputMean.Rat()))
+	for _, tone := range m.Tones {
+		rest.Sub(rest, product(tone.Amplitude.Rat(), tone.Amplitude.Rat(), big.NewRat(1, 2)))
+	}
+	if rest.Sign() <= 0 {
+		return Invalid("InputPower", "must be more than the power of `Tones` and `InputMean`, which it includes")
 	}
 	if !m.IsRational() {
 		m.InputVar = Float(Rational(rest).float / unit.InputPower())

@@ -21,7 +21,7 @@ type Model struct {
 
 	B        []Number `json:"b"`
 	Input    Law      `json:"input"`
-	InputVar Number   `json:"input_var"` // of u
+	InputVar Number   `json:"input_var"` // of u; it may be 0 if there are Tones or an InputMean
 
 	InputMean Number `json:"input_mean,omitzero"` // x gains this constant
 
@@ -36,7 +36,7 @@ type Model struct {
 
 	SensorVar Number   `json:"sensor_var,omitzero"` // x gains white noise of this variance, with the law Noise
 	AR        []Number `json:"ar,omitempty"`        // before that, x(k) gains the sum of AR[i] x(k-1-i)
-	Tone      *Tone    `json:"tone,omitempty"`      // in place of B, Input and InputVar
+	Tones     []Tone   `json:"tones,omitempty"`     // x gains these; for tones alone, set InputVar to 0
 
 	Leak     Number `json:"leak,omitzero"`      // the update gains -beta Leak w(k)
 	DriftVar Number `json:"drift_var,omitzero"` // each tap of w* takes Gaussian steps of this variance
@@ -47,12 +47,6 @@ type Model struct {
 	PathEstimate []Number `json:"path_estimate,omitempty"`
 
 	Algorithm Algorithm `json:"algorithm,omitzero"`
-}
-
-// A Tone is the input Amplitude cos(2 pi Frequency k + a random phase).
-type Tone struct {
-	Frequency Number `json:"frequency"` // in cycles per sample
-	Amplitude Number `json:"amplitude"`
 }
 
 // New returns LMS with n taps, white Gaussian input of variance 1, white Gaussian

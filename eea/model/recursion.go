@@ -103,8 +103,10 @@ func (m Model) checkLowering(symbols Symbols) error {
 		terms += m.N * m.N * (2 + len(m.B)*estimate)
 	}
 	switch a := m.Algorithm; {
-	case m.Tone != nil:
-		return Invalid("Tone", "has no model of moments")
+	case len(m.Tones) > 0:
+		return Invalid("Tones", "has no model of moments")
+	case !m.InputMean.IsZero():
+		return Invalid("InputMean", "has no model of moments")
 	case a.IsVariable() || a.Name == NLMS:
 		return Invalid("Algorithm", "%s has no exact model", a.Name)
 	case a.Updates > 1:

@@ -98,14 +98,13 @@ func spread(r, taps []float64, n int) []float64 {
 
 // Autocorrelation returns E x(k) x(k-t) for t below n. The model must be valid.
 func (m Model) Autocorrelation(n int) []float64 {
-	var r []float64
-	if m.Tone != nil {
-		for t := range n {
-			r = append(r, m.Tone.Amplitude.float*m.Tone.Amplitude.float/2*math.Cos(2*math.Pi*m.Tone.Frequency.float*float64(t)))
+	r := spread(arCorrelation(Floats(m.AR), n+len(m.B)), Floats(m.B), n)
+	floats.Scale(m.InputVar.float, r)
+	floats.AddConst(m.InputMean.float*m.InputMean.float, r)
+	for _, tone := range m.Tones {
+		for t := range r {
+			r[t] += tone.correlation(t)
 		}
-	} else {
-		r = spread(arCorrelation(Floats(m.AR), n+len(m.B)), Floats(m.B), n)
-		floats.Scale(m.InputVar.float, r)
 	}
 	r[0] += m.SensorVar.float
 	return r

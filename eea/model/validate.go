@@ -46,8 +46,10 @@ func (m Model) validateNumbers() error {
 	}{
 		{"B", m.B, true, true}, {"A", m.A, true, false},
 		{"Plant", m.Plant, true, false}, {"Desired", m.Desired, true, false}, {"Primary", m.Primary, true, false},
-		{"AR", m.AR, true, false}, {"Path", m.Path, true, m.Path != nil}, {"PathEstimate", m.PathEstimate, true, m.PathEstimate != nil},
-		{"InputVar", []Number{m.InputVar}, false, true}, {"NoiseVar", []Number{m.NoiseVar}, false, false},
+		{"AR", m.AR, true, false},
+		{"Path", m.Path, true, m.Path != nil}, {"PathEstimate", m.PathEstimate, true, m.PathEstimate != nil},
+		{"InputVar", []Number{m.InputVar}, false, m.IsZeroMeanRandom()},
+		{"InputMean", []Number{m.InputMean}, true, false}, {"NoiseVar", []Number{m.NoiseVar}, false, false},
 		{"SensorVar", []Number{m.SensorVar}, false, false}, {"Leak", []Number{m.Leak}, false, false},
 		{"DriftVar", []Number{m.DriftVar}, false, false},
 	} {
@@ -94,16 +96,10 @@ func (m Model) validateChoices() error {
 		return Invalid("DriftVar", "cannot go with `Leak`, under which the MSD would grow without limit")
 	case !stationary(Floats(m.AR)):
 		return Invalid("AR", "has a pole on or outside the unit circle, so the input has no steady power")
-	case m.Tone == nil:
-		return nil
-	case !(0 < m.Tone.Frequency.float && m.Tone.Frequency.float < 0.5):
-		return Invalid("Tone", "the frequency is in cycles per sample (hertz over the sample rate), above 0 and below 0.5, not %v", m.Tone.Frequency)
-	case !(m.Tone.Amplitude.float > 0):
-		return Invalid("Tone", "the amplitude must be positive")
-	case len(m.AR) > 0 || len(m.Desired) > 0:
-		return Invalid("Tone", "cannot go with `AR` or `Desired`, which need a random input")
+	case m.InputVar.IsZero() && (len(m.AR) > 0 || len(m.Desired) > 0):
+		return Invalid("InputVar", "must be given, and positive, for `AR` or `Desired`, which need a random input")
 	}
-	return nil
+	return m.validateTones()
 }
 
 func (m Model) validatePowers() error {

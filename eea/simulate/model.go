@@ -23,7 +23,7 @@ func New(m model.Model, o Options) (*Simulation, error) {
 		return nil, err
 	}
 	optimum, err := m.Optimum()
-	if err != nil && m.Tone != nil { // a tone fixes only a plane of w*, and faint noise the rest
+	if err != nil && !m.IsZeroMeanRandom() { // a tone fixes only a plane of w*, and faint noise the rest
 		dithered := m
 		dithered.SensorVar = model.Float(1e-8 * m.InputPower())
 		optimum, err = dithered.Optimum()

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"eea/eea/internal/lanes"
 	"eea/eea/internal/random"
 )
@@ -17,7 +19,7 @@ type signals struct {
 
 	b, ar, a, onX, onU, wiener *lanes.FIR
 	inputPlayer, noisePlayer   player
-	cos, sin                   []float64 // of each run's phase, times the tone's amplitude
+	cos, sin                   []float64 // a row for each tone: of each run's phase, times the amplitude
 	time                       int
 	drift                      *drift
 	scratch                    []float64
@@ -33,7 +35,8 @@ func (s *sources) fir(taps []float64) *lanes.FIR {
 func (s *sources) newSignals(rows int) *signals {
 	array := func(rows int) []float64 { return make([]float64, rows*s.lanes) }
 	z := &signals{
-		sources: s, x: array(rows), v: array(rows), desired: array(rows), cos: array(1), sin: array(1), scratch: array(1),
+		sources: s, x: array(rows), v: array(rows), desired: array(rows), scratch: array(1),
+		cos: array(len(s.tones)), sin: array(len(s.tones)),
 		b: s.fir(s.b), ar: s.fir(s.ar), a: s.fir(s.a), onX: s.fir(s.onX), onU: s.fir(s.onU),
 		inputPlayer: player{s.signal, make([]int, s.lanes)}, noisePlayer: player{s.noiseSignal, make([]int, s.lanes)},
 	}
@@ -54,11 +57,10 @@ func (s *signals) restart(ctx context.Context, g *random.Generator, iterations i
 	s.g, s.time = g, 0
 	s.inputPlayer.cue(g, s.history+iterations)
 	s.noisePlayer.cue(g, iterations)
-	if s.tone != nil {
-		for run := range s.cos {
-			sin, cos := math.Sincos(2 * math.Pi * g.Float64())
-			s.cos[run], s.sin[run] = s.tone.Amplitude.Float()*cos, s.tone.Amplitude.Float()*sin
-		}
+	for i := range s.cos {
+		amplitude := s.tones[i/s.lanes].Amplitude.Float()
+		sin, cos := math.Sincos(2 * math.Pi * g.Float64())
+		s.cos[i], s.sin[i] = amplitude*cos, amplitude*sin
 	}
 	if s.a != nil {
 		s.noiseLaw(g, s.a.Window())
@@ -102,13 +104,15 @@ func (s *signals) drawX(x []float64) {
 	switch {
 	case s.signal != nil:
 		s.inputPlayer.play(x)
-	case s.tone != nil:
-		sin, cos := math.Sincos(2 * math.Pi * math.Mod(s.tone.Frequency.Float()*float64(s.time), 1))
-		lanes.Mix(x, s.cos, s.sin, cos, -sin)
-		s.time++
+	case s.b == nil:
+		clear(x)
 	default:
 		s.drawU()
 		s.b.Output(x)
+	}
+	s.addTones(x)
+	if s.mean != 0 {
+		floats.AddConst(s.mean, x)
 	}
 	if s.sensor > 0 {
 		s.noiseLaw(s.g, s.scratch)
@@ -123,6 +127,17 @@ func (s *signals) drawX(x []float64) {
 	if s.drift != nil {
 		s.drift.x.Push(x)
 	}
+}
+
+// addTones adds the next sample of each tone: cos(t + phase) = cos t cos phase - sin t sin phase.
+func (s *signals) addTones(x []float64) {
+	for i, tone := range s.tones {
+		_, cycle := math.Modf(tone.Frequency.Float() * float64(s.time))
+		sin, cos := math.Sincos(2 * math.Pi * cycle)
+		lanes.Mix(s.scratch, s.at(s.cos, i), s.at(s.sin, i), cos, -sin)
+		lanes.Mix(x, x, s.scratch, 1, 1)
+	}
+	s.time++
 }
 
 func (s *signals) draw(rows int) {

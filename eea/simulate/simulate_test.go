@@ -153,8 +153,10 @@ func TestSignalsAreStationaryFromTheStart(t *testing.T) {
 	for name, vary := range map[string]func(*model.Model){
 		"ar":         func(m *model.Model) { m.AR = model.Numbers(1.6, -0.68) },
 		"ar desired": func(m *model.Model) { m.AR, m.Desired = model.Numbers(0.95), model.Numbers(0, 0, 0, 1) },
-		"tone":       func(m *model.Model) { m.Tone = &model.Tone{Frequency: model.Float(0.07), Amplitude: model.Float(2)} },
-		"long":       func(m *model.Model) { m.N = 150 },
+		"tone": func(m *model.Model) {
+			m.InputVar, m.Tones = model.Number{}, []model.Tone{{Frequency: model.Float(0.07), Amplitude: model.Float(2)}}
+		},
+		"long": func(m *model.Model) { m.N = 150 },
 	} {
 		m := noisyModel()
 		vary(&m)
@@ -176,7 +178,8 @@ func TestAutoregressiveEqualiserReachesWiener(t *testing.T) {
 
 func TestHumIsCancelled(t *testing.T) {
 	m := model.New(8)
-	m.Tone, m.Primary, m.Path = &model.Tone{Frequency: model.Float(0.05), Amplitude: model.Float(1)}, model.Numbers(0, 0, 1), model.Numbers(0, 0.8)
+	m.InputVar, m.Tones = model.Number{}, []model.Tone{{Frequency: model.Float(0.05), Amplitude: model.Float(1)}}
+	m.Primary, m.Path = model.Numbers(0, 0, 1), model.Numbers(0, 0.8)
 	state := must(must(simulate.New(m, simulate.Options{Trials: 64})).Steady(t.Context(), 0, 0.01))[0]
 	if !(0 < state.EMSE.Mean && state.EMSE.Mean < 0.05*m.NoisePower()) {
 		t.Errorf("got %+v", state)

@@ -20,7 +20,8 @@ type sources struct {
 	onX, onU             []float64 // one of which makes the wanted signal
 	path                 []float64
 	wiener               []float64 // w* through the path, if there is no plant
-	tone                 *model.Tone
+	tones                []model.Tone
+	mean                 float64
 	signal, noiseSignal  []float64
 	sensor, driftPerStep float64 // standard deviations
 
@@ -82,9 +83,10 @@ func newSources(m model.Model, o Options, optimum []float64, runs int) (*sources
 			filtered := model.Convolve(taps, o.Signal)
 			return floats.Dot(filtered, filtered)/float64(len(o.Signal)) + m.SensorVar.Float()*floats.Dot(taps, taps)
 		}
-	case m.Tone != nil:
-		s.tone = m.Tone
+	case m.InputVar.IsZero():
+		s.tones, s.mean = m.Tones, m.InputMean.Float()
 	default:
+		s.tones, s.mean = m.Tones, m.InputMean.Float()
 		memory, err := arMemory(m)
 		if err != nil {
 			return nil, err
@@ -106,7 +108,7 @@ func arMemory(m model.Model) (int, error) {
 			return n, nil
 		}
 	}
-	return 0, errors.New("the input of `AR` takes too long to become stationary: move its poles away from the unit circle, or use `Tone` or `Signal`")
+	return 0, errors.New("the input of `AR` takes too long to become stationary: move its poles away from the unit circle, or use `Tones` or `Signal`")
 }
 
 func (s *sources) checkLength(iterations int) error {

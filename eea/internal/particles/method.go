@@ -117,8 +117,10 @@ func problemOf(s method.Subject) (p Problem, err error) {
 	f := s.Model
 	switch {
 	case f == nil:
-	case f.Tone != nil:
-		return p, model.Invalid("Tone", "is not random, so it needs no particles")
+	case len(f.Tones) > 0:
+		return p, model.Invalid("Tones", "cannot go with particles, which draw only a random input")
+	case !f.InputMean.IsZero():
+		return p, model.Invalid("InputMean", "cannot go with particles, which draw only an input of mean 0")
 	case f.N > MostTaps:
 		const format = "particles reach %d taps, so %d are %w: N beta_max settles as N grows, " +
 			"so scale the bound of a shorter filter"

@@ -43,9 +43,9 @@ type Job struct {
 func (m Method) exactRecursion(job Job) (*moments.Recursion, error) {
 	switch f := m.Model; {
 	case f == nil:
-	case f.Tone != nil || len(f.AR) > 0 || !f.Algorithm.IsLMS():
+	case len(f.Tones) > 0 || len(f.AR) > 0 || !f.Algorithm.IsLMS():
 		return nil, model.Invalid(job.field,
-			"needs LMS with moving-average input, and so cannot go with `AR`, `Tone` or another `Algorithm`")
+			"needs LMS with moving-average input, and so cannot go with `AR`, `Tones` or another `Algorithm`")
 	case !f.HasPlant() && !f.IsRational():
 		return nil, model.Invalid(job.field,
 			"needs the exact Wiener solution, which is found for up to 24 taps and lists of up to 64")

@@ -36,8 +36,10 @@ func NewDesign(ctx context.Context, m model.Model, o DesignOptions) (Design, err
 	switch {
 	case !(1e-60 <= o.Target && o.Target <= 1e60):
 		return Design{}, model.Invalid("EMSE", "must be positive, from 1e-60 to 1e60, not %g", o.Target)
-	case m.Tone != nil:
-		return Design{}, model.Invalid("Tone", "cannot go with a design, which is for random input")
+	case len(m.Tones) > 0:
+		return Design{}, model.Invalid("Tones", "cannot go with a design, which is for random input")
+	case !m.InputMean.IsZero():
+		return Design{}, model.Invalid("InputMean", "cannot go with a design, which is for input of mean 0")
 	case !m.DriftVar.IsZero():
 		return Design{}, model.Invalid("DriftVar", "cannot go with a design, under whose regulariser the MSD would grow without limit")
 	case !m.Leak.IsZero():

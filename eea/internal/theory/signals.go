@@ -15,7 +15,7 @@ type signal struct{ core, sensor []float64 }
 
 // input returns x filtered by some taps.
 func input(m model.Model, taps []float64) signal {
-	if m.Tone != nil {
+	if m.InputVar.IsZero() {
 		return signal{taps, taps}
 	}
 	return signal{model.Convolve(model.Floats(m.B), taps), taps}

@@ -34,7 +34,8 @@ func TestTopEigenvalueMatchesDense(t *testing.T) {
 		m := model.New(97 + random.IntN(60))
 		switch trial % 4 {
 		case 0:
-			m.Tone = &model.Tone{Frequency: model.Float(random.Float64() / 2), Amplitude: model.Float(2)}
+			m.InputVar = model.Number{}
+			m.Tones = []model.Tone{{Frequency: model.Float(random.Float64() / 2), Amplitude: model.Float(2)}}
 		case 1:
 			m.AR = model.Numbers(1.9*random.Float64(), -0.999)
 		case 2: // a comb, whose peaks are equal

@@ -49,7 +49,7 @@ func NewTone(m model.Model) (*Tone, error) {
 	a, path := m.Algorithm, model.Floats(m.PathTaps())
 	switch {
 	case !a.IsLMS() || !m.HasEqualBins([]float64{1}):
-		return nil, model.Invalid("Tone", "has a bound only for LMS, with `Leak` and `Path`")
+		return nil, model.Invalid("Tones", "has a bound only for LMS, with `Leak` and `Path`")
 	case !m.SensorVar.IsZero():
 		return nil, model.Invalid("SensorVar", "makes a tone random, "+
 			"so that it has no bound here")
@@ -57,7 +57,7 @@ func NewTone(m model.Model) (*Tone, error) {
 		return nil, model.Invalid("Path",
 			"has %d taps, and the limit for a tone's bound is %d", len(path), mostTonePath)
 	}
-	omega := 2 * math.Pi * m.Tone.Frequency.Float()
+	omega := 2 * math.Pi * m.Tones[0].Frequency.Float()
 	t := &Tone{
 		axes:     make([]float64, 2),
 		path:     reversed(path),
@@ -71,7 +71,7 @@ func NewTone(m model.Model) (*Tone, error) {
 		t.axes[0] += cos * cos
 		t.axes[1] += sin * sin
 	}
-	amplitude := m.Tone.Amplitude.Float()
+	amplitude := m.Tones[0].Amplitude.Float()
 	t.axes = each(t.axes[:min(m.N, 2)], func(x float64) float64 { return amplitude * math.Sqrt(x) })
 	taps := model.Floats(m.EstimateTaps())
 	for d, tap := range taps {
@@ -84,7 +84,7 @@ func NewTone(m model.Model) (*Tone, error) {
 	}
 
 	// The map repeats when t has advanced by a multiple of pi, but for the sign of the outputs.
-	halves := new(big.Rat).Add(m.Tone.Frequency.Rat(), m.Tone.Frequency.Rat())
+	halves := new(big.Rat).Add(m.Tones[0].Frequency.Rat(), m.Tones[0].Frequency.Rat())
 	t.rounded = halves.Denom().Cmp(big.NewInt(longestPeriod)) > 0
 	if t.rounded {
 		nearest := math.Round(omega / math.Pi * longestPeriod)

@@ -13,7 +13,8 @@ import (
 
 func toneModel(n int, frequency float64, path ...float64) model.Model {
 	m := model.New(n)
-	m.Tone = &model.Tone{Frequency: model.Float(frequency), Amplitude: model.Float(1.5)}
+	m.InputVar = model.Number{}
+	m.Tones = []model.Tone{{Frequency: model.Float(frequency), Amplitude: model.Float(1.5)}}
 	if len(path) > 0 {
 		m.Path = model.Numbers(path...)
 	}
@@ -24,12 +25,12 @@ func toneModel(n int, frequency float64, path ...float64) model.Model {
 // error is far larger in its second half than it ever was in its first.
 func grows(m model.Model, beta float64) bool {
 	const steps, phases = 12000, 8
-	path, omega := reversed(model.Floats(m.PathTaps())), 2*math.Pi*m.Tone.Frequency.Float()
+	path, omega := reversed(model.Floats(m.PathTaps())), 2*math.Pi*m.Tones[0].Frequency.Float()
 	lead := m.N + len(m.EstimateTaps())
 	for phase := range phases {
 		x := make([]float64, steps+lead)
 		for k := range x {
-			x[k] = m.Tone.Amplitude.Float() * math.Cos(omega*float64(k)+math.Pi*float64(phase)/phases)
+			x[k] = m.Tones[0].Amplitude.Float() * math.Cos(omega*float64(k)+math.Pi*float64(phase)/phases)
 		}
 		u, outputs := model.Convolve(x, model.Floats(m.EstimateTaps())), make([]float64, len(path)-1)
 		w := each(make([]float64, m.N), func(float64) float64 { return 1 })

@@ -26,7 +26,7 @@ func NewToneMethod(s method.Subject, independent bool) *ToneMethod {
 // Check refuses a filter whose update on the tone's plane is not linear and periodic.
 func (m *ToneMethod) Check(need method.Need) (float64, error) {
 	if m.independent && need.Moment > 2 {
-		return 0, model.Invalid("Moment", "can be only 1 or 2 with `Tone` and `IA`")
+		return 0, model.Invalid("Moment", "can be only 1 or 2 with `Tones` and `IA`")
 	}
 	return 0, m.err
 }
