@@ -6,6 +6,12 @@ import (
 	"eea/eea/internal/lanes"
 )
 
+// A regressor makes what the weights multiply, from a row of samples at a time.
+type regressor interface {
+	push(x []float64) []float64
+	reset()
+}
+
 // A Batch is independent runs of one filter, which advance together. Its arguments and results
 // are rows, with a value for each run, and a result is valid until the next call. It allocates
 // nothing as it runs, and is not safe for concurrent use.
@@ -13,8 +19,8 @@ type Batch struct {
 	design *Design
 	w      []float64
 
-	source, filtered *regressor // of x, and under a path of x filtered by its estimate
-	u, x             []float64  // the newest sample that the update sees, and its regressor
+	source, filtered regressor // of x, and under a path of x filtered by its estimate
+	u, x             []float64 // the newest sample that the update sees, and its regressor
 	y, e             []float64
 
 	estimate, path, echo *lanes.FIR // the estimate on x; the path on y; the estimate on y
@@ -27,11 +33,11 @@ type Batch struct {
 // NewBatch returns runs whose weights and delay lines are zero.
 func (d *Design) NewBatch() *Batch {
 	b := &Batch{design: d, w: d.array(), y: d.row(), e: d.row(), u: d.row()}
-	b.source = d.newRegressor()
+	b.source = d.newWindow()
 	b.updater = d.newUpdater()
 	b.heard = b.y
 	if d.path != nil {
-		b.filtered = d.newRegressor()
+		b.filtered = d.newWindow()
 		b.heard = d.row()
 		b.estimate = lanes.NewFIR(d.estimate, d.lanes)
 		b.path = lanes.NewFIR(d.path, d.lanes)

@@ -41,9 +41,9 @@ func newDCTTables(n, runs int) *dctTables {
 	return &dctTables{lanes.Spread(t, runs), lanes.Spread(in, runs), lanes.Spread(out, runs)}
 }
 
-// A regressor is the last N samples of a signal in the filter's coordinates: their DCT, or
+// A window is the last N samples of a signal in the filter's coordinates: their DCT, or
 // else the samples themselves, oldest first.
-type regressor struct {
+type window struct {
 	*Design
 	line                lanes.Line
 	a, b, nextA, nextB  []float64
@@ -51,14 +51,14 @@ type regressor struct {
 	samplesSinceRenewal int
 }
 
-func (d *Design) newRegressor() *regressor {
+func (d *Design) newWindow() *window {
 	if d.dct == nil {
-		return &regressor{Design: d, line: lanes.NewLine(d.n, d.lanes)}
+		return &window{Design: d, line: lanes.NewLine(d.n, d.lanes)}
 	}
-	return &regressor{d, lanes.NewLine(d.n+1, d.lanes), d.array(), d.array(), d.array(), d.array(), d.row(), 0}
+	return &window{d, lanes.NewLine(d.n+1, d.lanes), d.array(), d.array(), d.array(), d.array(), d.row(), 0}
 }
 
-func (r *regressor) reset() {
+func (r *window) reset() {
 	r.line.Reset()
 	for _, array := range [][]float64{r.a, r.b, r.nextA, r.nextB} {
 		clear(array)
@@ -67,7 +67,7 @@ func (r *regressor) reset() {
 }
 
 // push takes a row of samples and returns the regressor.
-func (r *regressor) push(x []float64) []float64 {
+func (r *window) push(x []float64) []float64 {
 	r.line.Push(x)
 	if r.dct == nil {
 		return r.line.Window()

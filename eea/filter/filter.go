@@ -46,6 +46,13 @@ func (f *Filter) SetBeta(beta float64) error {
 	return err
 }
 
+// Prime takes samples of input from before the start, so that the delay lines need not begin empty.
+func (f *Filter) Prime(x []float64) {
+	for k := range x {
+		f.batch.Prime(x[k : k+1])
+	}
+}
+
 // Step takes a sample of input and of the desired signal, and updates the weights. It returns
 // the output and the error, both from before the update. They overflow if the filter diverges,
 // which Process checks and Step does not.

@@ -43,6 +43,7 @@ const (
 	Bound     Kind = 1 << iota // beta_max, and the decay at some step sizes
 	Limit                      // the steady state
 	Curve                      // the mean squares, step by step
+	Edge                       // the step size at which a run blows up
 	Equations                  // what only the equations of the moments can give
 )
 

@@ -1,0 +1,92 @@
+package recording
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"eea/eea/filter"
+)
+
+const (
+	// A filter has diverged once its error is this many times the desired signal's peak.
+	divergenceRatio = 1000
+	mostStretches   = 1000
+)
+
+// A DivergenceError says at which sample, from 0, the error passed 1000 times the
+// desired signal's peak.
+type DivergenceError struct{ Sample int64 }
+
+func (e *DivergenceError) Error() string {
+	return fmt.Sprint("the filter diverged at sample ", e.Sample)
+}
+
+// A Tally sums what a filter achieves, over one run or over several of the same length.
+type Tally struct {
+	sums  []Powers // of the squares, in each stretch
+	span  int64    // the samples in a stretch
+	limit float64
+
+	filter  *filter.Filter
+	heldOut *filter.HeldOut
+	time    int64
+}
+
+// NewTally is for runs of so many samples, whose desired signal has a peak.
+func NewTally(samples int64, peak float64) *Tally {
+	span := max((samples+mostStretches-1)/mostStretches, min(samples/16, 128), 1)
+	return &Tally{span: span, limit: divergenceRatio * peak}
+}
+
+// Start begins a run. lag is that of filter.HoldOut.
+func (t *Tally) Start(f *filter.Filter, lag int) {
+	t.filter, t.heldOut, t.time = f, f.HoldOut(lag), 0
+}
+
+// Play takes the filter through a block, and writes its outputs to y and its errors to e.
+func (t *Tally) Play(ctx context.Context, x, desired, y, e []float64) error {
+	const betweenChecks = 256 // samples
+	for from := 0; from < len(x); {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		stretch := t.time / t.span
+		if stretch == int64(len(t.sums)) {
+			t.sums = append(t.sums, Powers{Start: t.time})
+		}
+		sums := t.sums[stretch]
+		to := from + int(min(t.span-t.time%t.span, int64(len(x)-from), betweenChecks))
+		for k := from; k < to; k++ {
+			y[k], e[k] = t.filter.Step(x[k], desired[k])
+			if !(math.Abs(e[k]) <= t.limit && math.Abs(y[k]) <= math.MaxFloat64) {
+				return &DivergenceError{t.time + int64(k-from)}
+			}
+			heldOut := t.heldOut.Error(desired[k])
+			sums.Desired += desired[k] * desired[k]
+			sums.Error += e[k] * e[k]
+			sums.HeldOut += heldOut * heldOut
+		}
+		sums.Samples += int64(to - from)
+		t.sums[stretch] = sums
+		t.time += int64(to - from)
+		from = to
+	}
+	return nil
+}
+
+// Outcome returns the means so far, and the weights of the last run.
+func (t *Tally) Outcome() (*Outcome, error) {
+	o := &Outcome{Weights: t.filter.Weights(nil)}
+	if !(floats.Norm(o.Weights, 1) <= math.MaxFloat64) {
+		return nil, &DivergenceError{t.time}
+	}
+	for _, sums := range t.sums {
+		means := sums.times(1 / float64(sums.Samples))
+		means.Samples = min(t.span, t.time-sums.Start)
+		o.Stretches = append(o.Stretches, means)
+	}
+	return o, nil
+}
