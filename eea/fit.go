@@ -45,6 +45,9 @@ func (q *inquiry) fit(ctx context.Context, in recordings) (*report.Answer, error
 	addProcess(answer, "input", fitted.Input, fitted.Model.InputVar)
 	if len(in.signals) == 2 {
 		q.addFittedPlant(answer, fitted)
+		if err := in.addAlignment(ctx, answer, q.Model.N); err != nil {
+			return nil, err
+		}
 	}
 	answer.Add("fits_well", "", report.Bool(len(fitted.Doubts) == 0), "")
 	for _, doubt := range fitted.Doubts {

@@ -25,6 +25,7 @@ type normalEquations struct {
 	head, tail []float64 // x(P-1-i) and x(n-i), but 0 for i = 0
 	right      []float64 // the sum of d(k) x(k-i)
 	energy     float64   // the sum of d(k)^2
+	rows       float64   // the number of k
 }
 
 // fitPlant fits a number of taps, or with 0 the number that minimises the Bayesian
@@ -34,25 +35,25 @@ func fitPlant(recording Recording, extents []extent, length int) (plant []float6
 	if searched = length; length == 0 {
 		searched = int(min(searchedPlantTaps, n/8))
 	}
-	eq, err := formEquations(recording.centred(extents[:2]...), searched)
+	eq, err := formEquations(recording, extents, searched)
 	if err != nil {
 		return nil, 0, err
 	}
-	eq.column[0] += 1e-10 * extents[0].deviation // a ridge down the whole diagonal, for bands that the input lacks
 	if length == 0 {
-		length = eq.bestLength(float64(n) - float64(searched-1))
+		length = eq.bestLength(eq.explained())
 	}
 	return eq.solve(length), searched, nil
 }
 
-func formEquations(recording Recording, taps int) (*normalEquations, error) {
+func formEquations(recording Recording, extents []extent, taps int) (*normalEquations, error) {
 	overlap := taps - 1
 	size := powerOfTwo(max(256, 4*taps))
 	fft := fourier.NewFFT(size)
 	eq := &normalEquations{head: make([]float64, taps), tail: make([]float64, taps)}
 	past, present, masked := make([]complex128, size/2+1), make([]complex128, size/2+1), make([]float64, size)
 	products := [2][]complex128{make([]complex128, size/2+1), make([]complex128, size/2+1)}
-	err := recording.frames(size, overlap, func(frames [][]float64, at int64, fresh int) error {
+	centred := recording.centred(extents[:2]...)
+	err := centred.frames(size, overlap, func(frames [][]float64, at int64, fresh int) error {
 		first := overlap
 		if at == 0 {
 			first += overlap
@@ -63,6 +64,7 @@ func formEquations(recording Recording, taps int) (*normalEquations, error) {
 		for i := 1; i < taps; i++ {
 			eq.tail[i] = frames[0][overlap+fresh-i]
 		}
+		eq.rows = float64(at) + float64(fresh-overlap)
 		eq.energy += floats.Dot(frames[1][first:], frames[1][first:])
 		fft.Coefficients(past, frames[0])
 		for c, sum := range products {
@@ -75,7 +77,26 @@ func formEquations(recording Recording, taps int) (*normalEquations, error) {
 		return nil
 	})
 	eq.column, eq.right = fft.Sequence(nil, products[0])[:taps], fft.Sequence(nil, products[1])[:taps]
+	eq.column[0] += 1e-10 * extents[0].deviation // a ridge down the whole diagonal, for bands that the input lacks
 	return eq, err
+}
+
+// reversed returns the same equations with the last tap first. Their first column is the
+// last one of A, which the recurrence gives along each diagonal.
+func (eq *normalEquations) reversed() *normalEquations {
+	backward := func(xs []float64) []float64 {
+		xs = slices.Clone(xs)
+		slices.Reverse(xs)
+		return xs
+	}
+	n := len(eq.column)
+	r := &normalEquations{column: make([]float64, n), right: backward(eq.right), energy: eq.energy, rows: eq.rows}
+	r.head = slices.Insert(backward(eq.tail[1:]), 0, 0)
+	r.tail = slices.Insert(backward(eq.head[1:]), 0, 0)
+	for i, first := range eq.column {
+		r.column[i] = first + floats.Dot(eq.head[i:], eq.head[:n-i]) - floats.Dot(eq.tail[i:], eq.tail[:n-i])
+	}
+	return r
 }
 
 // factor passes visit each column, from the diagonal down, of the Cholesky factor L of
@@ -115,16 +136,29 @@ func rotate(a, b []float64) {
 	}
 }
 
-func (eq *normalEquations) bestLength(rows float64) int {
-	best, lowest, length, left := 1, math.Inf(1), 0, eq.energy
-	eq.factor(len(eq.column), func(_ []float64, y float64) {
-		length, left = length+1, left-y*y
-		// The ridge alone leaves an error of about 1e-10 of the energy.
-		if score := rows*math.Log(max(left, 1e-8*eq.energy)) + float64(length)*math.Log(rows); score < lowest {
+// explained returns, for each i from 0 to P, the energy that the best plant of i taps accounts for.
+func (eq *normalEquations) explained() []float64 {
+	gains := make([]float64, 1, len(eq.column)+1)
+	eq.factor(len(eq.column), func(_ []float64, y float64) { gains = append(gains, y*y) })
+	gains = gains[:cap(gains)] // taps that make the equations singular add nothing
+	return floats.CumSum(gains, gains)
+}
+
+// bestLength returns the length, of at least 1, that minimises the Bayesian information criterion.
+func (eq *normalEquations) bestLength(explained []float64) int {
+	best, lowest := 1, math.Inf(1)
+	for length := 1; length < len(explained); length++ {
+		if score := eq.criterion(length, explained[length]); score < lowest {
 			best, lowest = length, score
 		}
-	})
+	}
 	return best
+}
+
+// criterion is the Bayesian information criterion of a plant that accounts for some energy.
+func (eq *normalEquations) criterion(length int, explained float64) float64 {
+	left := max(eq.energy-explained, 1e-8*eq.energy) // the ridge alone leaves about 1e-10
+	return eq.rows*math.Log(left) + float64(length)*math.Log(eq.rows)
 }
 
 func (eq *normalEquations) solve(n int) []float64 {

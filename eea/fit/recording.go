@@ -146,6 +146,25 @@ func (r Recording) filtered(taps []float64) Recording {
 	}
 }
 
+// shifted delays the input by some samples, or if they are negative the desired signal,
+// and drops as many from the start, where the delayed one is unrecorded.
+func (r Recording) shifted(delay int) Recording {
+	const blockSize = 4096
+	delayed, overlap := 0, delay
+	if delay < 0 {
+		delayed, overlap = 1, -delay
+	}
+	return func(visit func([][]float64) error) error {
+		blocks := make([][]float64, 2)
+		return r.frames(2*overlap+blockSize, overlap, func(frames [][]float64, at int64, fresh int) error {
+			skipped := min(fresh, int(max(0, int64(overlap)-at)))
+			blocks[delayed] = frames[delayed][skipped:fresh]
+			blocks[1-delayed] = frames[1-delayed][overlap+skipped : overlap+fresh]
+			return visit(blocks)
+		})
+	}
+}
+
 // residual is the desired signal less the input filtered by a plant.
 func (r Recording) residual(plant []float64) Recording {
 	filtered := r.filtered(plant)

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
@@ -18,30 +19,50 @@ type spectrum struct {
 }
 
 // measureSpectrum is Welch's estimate for n samples, fine enough for a number of taps.
-// Sine windows that overlap by half give every sample the same weight.
 func measureSpectrum(signal Recording, n int64, taps int) (*spectrum, error) {
 	size := powerOfTwo(max(32, 4*taps, int(min(longestSegment, n/16))))
 	s := &spectrum{make([]float64, size/2+1), make([]float64, size/2+1), float64(n), fourier.NewFFT(size)}
 	floats.AddConst(2/float64(size), s.weights)
 	s.weights[0], s.weights[size/2] = 1/float64(size), 1/float64(size)
-	window, segment, transform := make([]float64, size), make([]float64, size), make([]complex128, size/2+1)
-	for k := range window {
-		window[k] = math.Sin(math.Pi * (float64(k) + 0.5) / float64(size))
-	}
-	flushed := Recording(func(visit func([][]float64) error) error {
-		if err := signal(visit); err != nil {
-			return err
-		}
-		return visit([][]float64{make([]float64, size/2)})
-	})
-	err := flushed.frames(size, size/2, func(frames [][]float64, _ int64, _ int) error {
-		for i, z := range s.fft.Coefficients(transform, floats.MulTo(segment, window, frames[0])) {
+	err := signal.segments(s.fft, func(transforms [][]complex128) {
+		for i, z := range transforms[0] {
 			s.density[i] += squared(z)
 		}
-		return nil
 	})
 	floats.Scale(1/floats.Dot(s.density, s.weights), s.density)
 	return s, err
+}
+
+// segments passes visit the transform of each signal, one segment after another. Sine
+// windows that overlap by half give every sample the same weight.
+func (r Recording) segments(fft *fourier.FFT, visit func(transforms [][]complex128)) error {
+	size := fft.Len()
+	window, segment := make([]float64, size), make([]float64, size)
+	for k := range window {
+		window[k] = math.Sin(math.Pi * (float64(k) + 0.5) / float64(size))
+	}
+	var transforms [][]complex128
+	flushed := Recording(func(visit func([][]float64) error) error {
+		signals := 0
+		err := r(func(blocks [][]float64) error {
+			signals = len(blocks)
+			return visit(blocks)
+		})
+		if err != nil || signals == 0 {
+			return err
+		}
+		return visit(slices.Repeat([][]float64{make([]float64, size/2)}, signals))
+	})
+	return flushed.frames(size, size/2, func(frames [][]float64, _ int64, _ int) error {
+		for i, frame := range frames {
+			if i == len(transforms) {
+				transforms = append(transforms, make([]complex128, size/2+1))
+			}
+			fft.Coefficients(transforms[i], floats.MulTo(segment, window, frame))
+		}
+		visit(transforms)
+		return nil
+	})
 }
 
 func squared(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
