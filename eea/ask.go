@@ -38,6 +38,7 @@ type inquiry struct {
 	earlier   *inquiry
 	simulator *simulator // of Simulate
 	estimates bool       // the plan has chosen particles
+	plays     bool       // or the edge
 	// unsure says that the plan could not rule out a refusal during the work.
 	unsure bool
 }
@@ -66,6 +67,7 @@ func questions() map[Question]question {
 		AskSystem:     {plan: (*inquiry).planSystem, formats: append(sourceFormats(), arrays...)},
 		AskSimulation: {plan: (*inquiry).planSimulation},
 		AskFit:        {plan: (*inquiry).planFit},
+		AskTuning:     {plan: (*inquiry).planTuning},
 		AskFilter:     {plan: (*inquiry).planFilter},
 		AskDesign:     {plan: (*inquiry).planDesign},
 	}

@@ -7,95 +7,70 @@ import (
 	"fmt"
 	"math"
 
-	"eea/eea/filter"
 	"eea/eea/internal/figure"
 	"eea/eea/model"
 	"eea/eea/recording"
 	"eea/eea/report"
 )
 
-// A filtering is a filter, and the recordings over which it is to run.
+// A filtering is a filter on its recordings, and the files that it writes.
 type filtering struct {
-	recordings
-	model                    model.Model
+	*stage
 	beta                     float64
-	taps                     []float64 // which make the desired signal, if no recording gives it
+	chosen                   *choice // nil if the step size was given
 	error, filtered, weights signalWriter
 }
 
 func (q *inquiry) planFilter(context.Context) (work, error) {
-	in, err := q.recordings()
+	if a := &q.Model.Algorithm; len(q.Beta) == 0 {
+		a.Name = cmp.Or(a.Name, model.NLMS)
+	}
+	s, err := q.stageRecordings(true)
 	if err != nil {
 		return nil, err
 	}
-	f := &filtering{recordings: in, model: q.Model}
-	f.error = signalWriter{field: "Error", file: q.Error, rate: in.rate}
-	f.filtered = signalWriter{field: "Filtered", file: q.Filtered, rate: in.rate}
-	f.weights = signalWriter{field: "Weights", file: q.Weights, rate: in.rate}
-	err = cmp.Or(q.chooseFilter(f), q.findDesired(f), f.error.check(), f.filtered.check(), f.weights.check())
+	f := &filtering{stage: s}
+	f.error = signalWriter{field: "Error", file: q.Error, rate: s.rate, fullScale: q.Scale}
+	f.filtered = signalWriter{field: "Filtered", file: q.Filtered, rate: s.rate, fullScale: q.Scale}
+	f.weights = signalWriter{field: "Weights", file: q.Weights, rate: s.rate}
+	q.unsure = len(q.Beta) > 0 // no model says whether it is stable on the recording
+	err = cmp.Or(q.checkOneBeta(), f.error.check(), f.filtered.check(), f.weights.check())
 	return func(ctx context.Context) (*report.Answer, error) { return q.runFilter(ctx, f) }, err
 }
 
-// chooseFilter sets the algorithm and its step size, with the defaults for recordings.
-func (q *inquiry) chooseFilter(f *filtering) error {
-	a := &f.model.Algorithm
-	if len(q.Beta) == 0 && a.Name == "" {
-		a.Name = model.NLMS
-	}
-	if err := cmp.Or(q.requireN(), f.model.Validate(), q.checkOneBeta()); err != nil {
-		return err
-	}
-	switch {
-	case q.XiRule != "":
-		return model.Invalid("Xi", "%s needs a model of the signals: give a number", q.XiRule)
-	case len(q.Beta) > 0:
+// chooseStep takes the step size that was given, or else tunes the filter.
+func (q *inquiry) chooseStep(ctx context.Context, f *filtering) error {
+	if len(q.Beta) > 0 {
 		f.beta = q.Beta[0].Float()
-		q.unsure = true // no model says whether it is stable on the recording
-	case a.IsNormalised():
-		f.beta = toDigits(recording.SafeStep(f.model), 2).Float() // so that the heading shows all of it
-	default:
-		return q.requireBeta()
+		return nil
 	}
-	return nil
-}
-
-// findDesired sees that a recording gives the desired signal, or else that taps make it.
-func (q *inquiry) findDesired(f *filtering) error {
-	hasTaps := len(f.model.Primary) > 0 || len(f.model.Plant) > 0
-	areStated := hasTaps && q.Stored == nil || q.given("Primary") || q.given("Plant")
-	switch {
-	case len(f.signals) == 2 && areStated:
-		return model.Invalid("", "`Primary` and `Plant` make the desired signal, so they cannot go with "+
-			"a recording of it; leave out one of the two")
-	case len(f.signals) == 2:
-	case !areStated && f.hasUnusedChannel():
-		second := f.signals[0]
-		second.Channel = 1
-		f.signals = append(f.signals, second)
-	case hasTaps:
-		f.taps = f.model.WantedTaps()
-	default:
-		return model.Invalid("", "%v gives only the input; name a recording of the desired signal after it, "+
-			"or make one with `Primary`", f.signals[0])
+	if a := &f.model.Algorithm; a.HasBins() && a.IsNormalised() {
+		a.Guard = cmp.Or(a.Guard, model.GuardOn) // their powers lag behind an onset, whatever eps is
 	}
-	return nil
+	c, err := q.choose(ctx, f.stage)
+	if err == nil {
+		f.chosen, f.model, f.beta = &c, c.filter(), c.Beta
+	}
+	return err
 }
 
 func (q *inquiry) runFilter(ctx context.Context, f *filtering) (*report.Answer, error) {
-	adaptive, err := filter.New(f.model, f.beta)
-	if err != nil {
-		return nil, err
-	}
 	q.report("reading", -1)
-	task, err := recording.NewTask(ctx, f.signals, f.taps)
+	if err := f.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if err := q.chooseStep(ctx, f); err != nil {
+		return nil, err
+	}
+	adaptive, err := f.newFilter(f.model, f.beta)
 	if err != nil {
 		return nil, err
 	}
-	done := 0
-	outcome, err := task.Run(ctx, adaptive, func(y, e []float64) error {
+	done, samples := 0, f.task.Samples
+	outcome, err := f.task.Run(ctx, adaptive, func(y, e []float64) error {
 		done += len(e)
-		q.report("filtering", float64(done)/float64(task.Samples))
-		return cmp.Or(f.error.write(e, task.Samples), f.filtered.write(y, task.Samples))
+		q.report("filtering", float64(done)/float64(samples))
+		return cmp.Or(f.error.write(e, samples), f.filtered.write(y, samples))
 	})
 	if diverged, ok := errors.AsType[*recording.DivergenceError](err); ok {
 		const format = "the filter diverged at %s, and nothing was written; %s"
@@ -107,13 +82,16 @@ func (q *inquiry) runFilter(ctx context.Context, f *filtering) (*report.Answer, 
 	if err != nil {
 		return nil, err
 	}
-	answer := f.answer(task, outcome, len(q.Beta) == 0)
+	answer := q.filteredAnswer(f, outcome)
 	return answer, cmp.Or(f.error.close(answer), f.filtered.close(answer), f.weights.close(answer))
 }
 
 // steadier says how to make the filter less likely to diverge.
 func (f *filtering) steadier() string {
 	advice := fmt.Sprintf("use a `Beta` below %g", f.beta)
+	if f.chosen == nil {
+		advice += ", or leave it out to have one chosen"
+	}
 	switch a := f.model.Algorithm; {
 	case a.IsLMS():
 		advice += ", or `Algorithm: nlms`, whose step does not depend on the level"
@@ -123,40 +101,63 @@ func (f *filtering) steadier() string {
 	return advice + when(len(f.model.PathEstimate) > 0, ", or a better `PathEstimate`, or `Leak`")
 }
 
-func (f *filtering) answer(task *recording.Task, o *recording.Outcome, byDefault bool) *report.Answer {
-	const audible, negligible = 6, 1 // dB
-	answer := &report.Answer{
-		Title: "Filtered recording", Model: &f.model, Recorded: []string{"input", "noise"},
-		Basis: report.Basis{Method: "recording", Standing: report.Exact}, Figure: figure.Filtering(o, f.rate),
+func (q *inquiry) filteredAnswer(f *filtering, o *recording.Outcome) *report.Answer {
+	const audible = 6 // dB
+	basis := report.Basis{Method: "recording", Standing: report.Exact}
+	answer := q.stageAnswer(f.stage, f.model, "Filtered recording", basis)
+	answer.Figure = figure.Filtering(o, f.rate)
+	if f.chosen != nil {
+		f.chosen.addSetting(answer, "chosen for the least held-out error")
+	} else {
+		answer.Add("beta", "beta", whole(f.beta), "")
 	}
-	f.describe(answer, task.Lengths)
-	if f.taps != nil {
-		answer.Setting = append(answer.Setting, line("desired", "the input filtered by "+listed(model.Numbers(f.taps...))))
-	}
-	answer.Setting = append(answer.Setting, describeFilter(f.model))
-	answer.Add("beta", "beta", whole(f.beta), when(byDefault, "the default"))
-	all, late := o.Since(0), o.Since(0.75)
-	addAttenuation(answer, "attenuation_db", "attenuation", all, "dB, the desired signal's power over the error's")
-	addAttenuation(answer, "final_attenuation_db", "at the end", late, "dB, over the last quarter")
-	answer.Add("error_power", "error power", report.Float(all.Error, measuredDigits), "")
+	f.addAttenuations(answer, o)
+	answer.Add("error_power", "error power", report.Float(o.Since(0).Error, measuredDigits), "")
 	answer.Add("weights", "", report.Floats(o.Weights, report.AllDigits), "")
 	if worst, excess := o.Burst(); excess > audible {
 		answer.Note("burst", "The error burst at %s, to %.1f dB above the loudest of the desired signal; %s.",
 			f.moment(worst.Start), excess, f.steadier())
-	} else if max(all.Attenuation(), late.Attenuation()) < negligible {
-		answer.Note("no_effect", "The filter removed almost nothing. Check that the input is named first, that N "+
-			"covers the delay between the signals (`Question: fit` measures it), and that the step size suits them.")
+	} else {
+		addNoEffect(answer, o)
 	}
 	return answer
 }
 
-func addAttenuation(answer *report.Answer, key, label string, p recording.Powers, remark string) {
-	switch dB := p.Attenuation(); {
-	case !math.IsNaN(dB) && !math.IsInf(dB, 0):
-		answer.Add(key, label, hundredths(dB), remark)
-	case p.Desired > 0:
-		answer.Add(key, label, report.Missing("total"), "the error is exactly 0")
+// lastQuarter is the share of a run from which its final figures are taken.
+const lastQuarter = 0.75
+
+func (s *stage) addAttenuations(answer *report.Answer, o *recording.Outcome) {
+	all, late := o.Since(0), o.Since(lastQuarter)
+	add := func(key, label string, p recording.Powers, dB float64, remark string) {
+		switch {
+		case !math.IsNaN(dB) && !math.IsInf(dB, 0):
+			answer.Add(key, label, hundredths(dB), remark)
+		case p.Desired > 0:
+			answer.Add(key, label, report.Missing("total"), "the error is exactly 0")
+		default:
+			answer.Add(key, label, report.Missing("none"), "the desired signal is silent")
+		}
+	}
+	meaning := "dB, by older weights, which cannot follow what the filter should leave alone"
+	if all.HeldOut == all.Error {
+		meaning = "dB, the same: here the error itself is what counts"
+	}
+	add("attenuation_db", "attenuation", all, all.Attenuation(), "dB, the desired signal's power over the error's")
+	add("held_out_db", "held out", all, all.HeldOutAttenuation(), meaning)
+	add("final_attenuation_db", "at the end", late, late.Attenuation(), "dB of attenuation, over the last quarter")
+}
+
+func addNoEffect(answer *report.Answer, o *recording.Outcome) {
+	const negligible = 1 // dB
+	all, late := o.Since(0), o.Since(lastQuarter)
+	switch {
+	case max(all.HeldOutAttenuation(), late.HeldOutAttenuation()) >= negligible:
+	case all.Attenuation() >= negligible:
+		answer.Note("follows_desired", "The attenuation comes from following the desired signal itself: older "+
+			"weights remove almost nothing. Lower the step size, and check that N covers the delay between "+
+			"the signals. `Question: tune` does both.")
 	default:
-		answer.Add(key, label, report.Missing("none"), "the desired signal is silent")
+		answer.Note("no_effect", "The filter removed almost nothing. Check that the input is named first, that N "+
+			"covers the delay between the signals (`Question: fit` measures it), and that the step size suits them.")
 	}
 }

@@ -1,6 +1,7 @@
 package eea
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ func (q *inquiry) planFit(context.Context) (work, error) {
 	in, err := q.recordings()
 	if err == nil {
 		err = q.onlyWith(len(in.signals) == 2, "a second recording, of the desired signal", "L", "PlantTaps")
+		err = cmp.Or(err, in.delay(q.Delay))
 	}
 	return func(ctx context.Context) (*report.Answer, error) { return q.fit(ctx, in) }, err
 }
@@ -40,7 +42,7 @@ func (q *inquiry) fit(ctx context.Context, in recordings) (*report.Answer, error
 	basis := report.Basis{Method: "fit", Standing: report.Estimate, Detail: " from the recording"}
 	answer := &report.Answer{Title: "Fitted model", Model: &fitted.Model, Basis: basis}
 	answer.Figure = figure.Fit(fitted, in.rate)
-	in.describe(answer, lengths)
+	in.describe(answer, lengths, "input", "desired")
 	addFittedTaps(answer, "b", "M", fitted.Model.B, q.M)
 	addProcess(answer, "input", fitted.Input, fitted.Model.InputVar)
 	if len(in.signals) == 2 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"eea/eea/internal/closure"
+	"eea/eea/internal/edge"
 	"eea/eea/internal/method"
 	"eea/eea/internal/particles"
 	"eea/eea/internal/theory"
@@ -22,6 +23,7 @@ const (
 	Exact     Method = "exact"     // by the equations of the moments, and a Krylov method
 	Power     Method = "power"     // the same by the power method, which is far slower
 	Particles Method = "particles" // an estimate, which reaches hundreds of taps
+	Edge      Method = "edge"      // no bound, but an estimate of the step size at which a run blows up
 
 	unnamed     Method = ""
 	independent Method = "ia"
@@ -91,6 +93,10 @@ func table() []row {
 			return particles.NewMethod(a.subject, a.options.tolerance(), a.options.seed())
 		},
 		offers: []offer{{"an estimate", Options{Method: Particles}}},
+	}, {
+		name: "edge", asked: []Method{unnamed, Edge}, kinds: method.Edge,
+		open:   func(a *Analysis) method.Method { return edge.Method{Subject: a.subject} },
+		offers: []offer{{"the step size at which a run blows up", Options{Method: Edge}}},
 	}}
 }
 

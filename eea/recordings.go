@@ -1,10 +1,9 @@
 package eea
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"eea/eea/model"
 	"eea/eea/recording"
@@ -26,7 +25,33 @@ func (r *Request) recordings() (recordings, error) {
 	if err == nil && stated != 0 && r.Rate != 0 && r.Rate != stated {
 		err = model.Invalid("Rate", "is %d, but the recording says %d Hz, and eea does not resample", r.Rate, stated)
 	}
-	return recordings{slices.Clone(r.Recordings), max(stated, r.Rate)}, err
+	in := recordings{slices.Clone(r.Recordings), max(stated, r.Rate)}
+	for i := range in.signals {
+		in.signals[i].Rate = in.rate
+		in.signals[i].Scale = cmp.Or(r.Scale, in.signals[i].Scale)
+	}
+	if !(0 <= r.Scale && r.Scale <= mostScale) {
+		err = model.Invalid("Scale", "must be positive, and at most %g", mostScale)
+	}
+	return in, err
+}
+
+const mostScale = 1e20
+
+// delay delays the input or, by a negative number of samples, the desired signal.
+func (r recordings) delay(samples int) error {
+	switch {
+	case samples == 0:
+	case len(r.signals) < 2:
+		return model.Invalid("Delay", "does nothing without a recording of the desired signal")
+	case max(samples, -samples) > recording.MostDelay:
+		return model.Invalid("Delay", "can be at most %d samples", recording.MostDelay)
+	case samples > 0:
+		r.signals[0].Delay = samples
+	default:
+		r.signals[1].Delay = -samples
+	}
+	return nil
 }
 
 // hasUnusedChannel reports whether a lone file has a second channel that nobody has ruled out.
@@ -35,11 +60,13 @@ func (r recordings) hasUnusedChannel() bool {
 }
 
 // describe adds the recordings to an answer's heading, and a note if they differ in length.
-func (r recordings) describe(answer *report.Answer, lengths []int64) {
+func (r recordings) describe(answer *report.Answer, lengths []int64, labels ...string) {
 	for i, s := range r.signals {
 		duration := when(r.rate > 0, fmt.Sprintf("%.4g s at %d Hz", float64(lengths[i])/float64(r.rate), r.rate))
-		label := []string{"input", "desired"}[i]
-		answer.Setting = append(answer.Setting, line(label, s.String(), fmt.Sprint(lengths[i], " samples"), duration))
+		scale := when(s.Scale != 0, "times "+short(s.Scale))
+		delay := when(s.Delay != 0, fmt.Sprint("delayed by ", s.Delay))
+		heading := line(labels[i], s.String(), fmt.Sprint(lengths[i], " samples"), duration, scale, delay)
+		answer.Setting = append(answer.Setting, heading)
 	}
 	shortest := slices.Min(lengths)
 	answer.Add("samples", "", report.Int(int(shortest)), "")
@@ -57,55 +84,11 @@ func (r recordings) moment(sample int64) string {
 	return fmt.Sprintf("%.3f s (sample %d)", float64(sample)/float64(r.rate), sample)
 }
 
-// A signalWriter sends a signal to a file. One without a file does nothing.
-type signalWriter struct {
-	field  string
-	file   *SignalFile
-	rate   int
-	writer *recording.Writer // from the first write on
-}
-
-func (w *signalWriter) extension() string { return strings.ToLower(filepath.Ext(w.file.Name)) }
-
-func (w *signalWriter) check() error {
-	switch {
-	case w.file == nil || w.extension() == ".csv" || w.extension() == ".txt":
-		return nil
-	case w.extension() != ".wav":
-		return model.Invalid(w.field, "the file's name must end in .wav, .csv or .txt")
-	case w.rate == 0:
-		return model.Invalid(w.field,
-			"a WAV file needs a sample rate, and the recordings state none; add `Rate`, or write a .csv")
+// addTime adds a sample's number and, if the rate is known, its time in seconds.
+func (r recordings) addTime(answer *report.Answer, key, label string, sample int64, remark string) {
+	answer.Add("", label, report.Text(r.moment(sample)), remark)
+	answer.Add(key, "", report.Int(int(sample)), "")
+	if r.rate > 0 {
+		answer.Add(key+"_seconds", "", report.Float(float64(sample)/float64(r.rate), measuredDigits), "")
 	}
-	return nil
-}
-
-// write appends some samples of a signal that has the given length.
-func (w *signalWriter) write(samples []float64, length int64) (err error) {
-	switch {
-	case w.file == nil:
-		return nil
-	case w.writer != nil:
-	case w.extension() == ".wav":
-		w.writer, err = recording.NewWAVWriter(w.file.Writer, w.rate, length)
-	default:
-		w.writer, err = recording.NewColumnWriter(w.file.Writer, strings.ToLower(w.field))
-	}
-	if err != nil {
-		return err
-	}
-	return w.writer.Write(samples)
-}
-
-// close finishes the file, and tells the answer of it.
-func (w *signalWriter) close(answer *report.Answer) error {
-	if w.file == nil {
-		return nil
-	}
-	answer.Add("", strings.ToLower(w.field)+" file", report.Text(w.file.Name), "")
-	if over := w.writer.Overload(); over > 0 {
-		answer.Note("overload", "%s peaks %.2g dB above full scale. Its samples are floats and none is clipped, "+
-			"but a player will clip them: lower its gain first.", w.file.Name, over)
-	}
-	return w.writer.Close()
 }

@@ -2,6 +2,7 @@ package eea
 
 import (
 	"io"
+	"slices"
 
 	"eea/eea/model"
 	"eea/eea/recording"
@@ -14,7 +15,7 @@ type Question string
 
 // The questions, each with the fields of a Request that it reads, besides those of the filter.
 const (
-	// The largest stable step size: Beta, Moment, Digits, Certify.
+	// The largest stable step size: Beta, Moment, Digits, Certify. Its edge: Recordings, Iterations.
 	AskStability Question = "stability"
 	// The steady state: Beta or Best, Compare, Simulate, Digits, Symbolic, Series.
 	AskSteady Question = "steady"
@@ -26,9 +27,11 @@ const (
 	AskSystem Question = "build"
 	// Monte Carlo: Beta or Steps, Trials, Iterations, Steady, Divergence, Threshold, Signal, NoiseSignal.
 	AskSimulation Question = "simulate"
-	// A model of a recording: Recordings, Rate, PlantTaps.
+	// A model of a recording: Recordings, Rate, Scale, Delay, PlantTaps.
 	AskFit Question = "fit"
-	// A filter run over recordings: Recordings, Rate, Beta, Error, Filtered, Weights.
+	// The step size and eps to use: Recordings, Rate, Scale, Delay, or else Iterations.
+	AskTuning Question = "tune"
+	// A filter run over recordings: Recordings, Rate, Scale, Delay, Beta, Error, Filtered, Weights.
 	AskFilter Question = "filter"
 	// A noise controller's settings: EMSE, Printed, Trials, Iterations.
 	AskDesign Question = "design"
@@ -162,10 +165,10 @@ func (o Options) validate() error {
 		return model.Invalid("Order", "cannot be negative")
 	case o.IA && (o.Order > 0 || o.AutoOrder):
 		return model.Invalid("IA", "cannot go with `Order`: it is order 0")
-	case o.Method != "" && o.Method != Exact && o.Method != Power && o.Method != Particles:
-		return model.Invalid("Method", "%s is not one of exact, power, particles", model.Quote(o.Method))
-	case o.Method == Particles && o.truncates():
-		return model.Invalid("Method", "particles cannot go with `IA` or `Order`")
+	case !slices.Contains([]Method{unnamed, Exact, Power, Particles, Edge}, o.Method):
+		return model.Invalid("Method", "%s is not one of exact, power, particles, edge", model.Quote(o.Method))
+	case (o.Method == Particles || o.Method == Edge) && o.truncates():
+		return model.Invalid("Method", "%s cannot go with `IA` or `Order`", o.Method)
 	case !(0 <= o.Tolerance && o.Tolerance < 1):
 		return model.Invalid("Tolerance", "is a share, such as 0.01 for 1%%, not %g", o.Tolerance)
 	case o.MaxMemory < 0:

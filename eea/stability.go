@@ -13,7 +13,6 @@ import (
 	"eea/eea/internal/particles"
 	"eea/eea/internal/precise"
 	"eea/eea/internal/theory"
-	"eea/eea/recording"
 	"eea/eea/report"
 )
 
@@ -28,26 +27,47 @@ func (q *inquiry) stabilityTitle() string {
 }
 
 func (q *inquiry) planStability(ctx context.Context) (work, error) {
-	if err := cmp.Or(q.analyse(ctx), method.CheckMoment(q.moment())); err != nil {
-		return nil, err
+	if len(q.Recordings) > 0 {
+		return q.planRecordedEdge()
 	}
+	err := cmp.Or(
+		q.onlyWith(false, "a recording", "Scale", "Delay"),
+		q.checkFitted(),
+		q.analyse(ctx),
+		method.CheckMoment(q.moment()),
+	)
 	switch {
+	case err != nil:
+		return nil, err
+	case q.Method == Edge:
+		return q.planModelEdge()
 	case q.Certify:
 		return q.planCertificate()
 	case q.Digits != 0:
 		return q.planPreciseStability()
 	}
 	m, err := q.analysis.bounder(q.boundNeed())
-	if err != nil {
+	switch mayGiveEdge := q.mayGiveEdge(); {
+	case mayGiveEdge && isBeyondBounds(err):
+		q.plays = true
+		return q.edgeInPlace, nil
+	case err != nil:
 		return nil, err
+	case mayGiveEdge && len(q.filter.Tones) > 0:
+		q.plays = true
+		return func(ctx context.Context) (*report.Answer, error) { return q.edgeAndBound(ctx, m) }, nil
 	}
 	_, q.estimates = m.(particles.Method)
 	err = cmp.Or(
-		q.onlyWith(q.estimates, "`Method: particles`", "Seed"),
+		q.onlyWith(q.estimates, "`Method: particles` or `Method: edge`", "Seed"),
 		q.onlyWith(q.estimates || q.AutoOrder, "`Order: auto` or `Method: particles`", "Tolerance"),
+		q.onlyWith(q.estimates && q.mayGiveEdge(), "`Method: edge`", "Iterations"),
 	)
 	return func(ctx context.Context) (*report.Answer, error) {
 		_, answer, err := q.stabilityBy(ctx, m)
+		if isBeyondBounds(err) && q.mayGiveEdge() {
+			return q.edgeInPlace(ctx)
+		}
 		return answer, err
 	}, err
 }
@@ -227,16 +247,11 @@ func (q *inquiry) addRisk(ctx context.Context, answer *report.Answer, betaMax fl
 	top := max(2*betaMax, theory.TraceBound(*q.filter))
 	try := Suggestion{Request: q.simulation(geometricSweep(betaMax, top, 6)), change: "`Question: simulate, Divergence`"}
 	try.Request.Divergence = true
-	if !q.isFitted() {
-		q.addAdvice(ctx, &answer.Basis, "risk", text, "To turn step sizes into risks, run:", try)
-		return
+	if q.isFitted() {
+		text += " This is the bound of the fitted model, and no more certain than the fit. " +
+			"`Question: stability` on the recording itself finds where the filter blows up."
 	}
-	text += " This is the bound of the fitted model, and no more certain than the fit. It counts bursts that " +
-		"a recording may never hold, so it is cautious. To choose a step size, play the recording itself " +
-		"as `Signal`, and take about half of the largest at which no run diverges:"
-	try.Request.Signal = &recording.Signal{Path: "RECORDING"}
-	try.Request.Trials, try.Request.Iterations = 2*suggestedTrials, 2*suggestedIterations
-	answer.Notes = append(answer.Notes, report.Note{Code: "fitted_bound", Text: text, Try: try})
+	q.addAdvice(ctx, &answer.Basis, "risk", text, "To turn step sizes into risks, run:", try)
 }
 
 const unsafeRemark = "by this method: too high, and not a safe step size"

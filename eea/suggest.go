@@ -111,6 +111,8 @@ func (q *inquiry) isPromising() bool {
 	}
 	bound := guide(*m)
 	switch {
+	case q.plays:
+		return model.Equal(m.PathTaps(), m.EstimateTaps())
 	case q.Question == AskStability && q.analysis.hasLoneTone():
 		return !m.HasPath()
 	case bound == 0:
@@ -175,7 +177,7 @@ func (q *inquiry) otherWays(ctx context.Context, r Request) (ways []Suggestion) 
 
 func (q *inquiry) isExact(ctx context.Context) bool {
 	_, err := q.plan(ctx)
-	return err == nil && !q.estimates
+	return err == nil && !q.estimates && !q.plays
 }
 
 // asksAs reports whether two requests about one filter are for the same work.
@@ -189,7 +191,7 @@ func (r Request) asksAs(other Request) bool {
 func (r Request) by(o Options) Request {
 	if o.Method != Particles {
 		r.Tolerance = 0
-		if r.Simulate == 0 {
+		if r.Simulate == 0 && o.Method != Edge {
 			r.Seed = nil
 		}
 	}
@@ -288,7 +290,7 @@ func (q *inquiry) completed(ctx context.Context) Suggestion {
 	r := q.Request
 	if r.Model.N == 0 {
 		r.Model.N = 3 // which every method reaches
-		if r.Question == AskFilter {
+		if len(r.Recordings) > 0 {
 			r.Model.N = 256 // as for a short echo
 		}
 	}

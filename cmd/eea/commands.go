@@ -13,8 +13,8 @@ type command struct {
 	text        func(arguments []string) (string, error) // nil for a question
 }
 
-const recordingHelp = "A recording is a WAV file, or columns of numbers. talk.wav:2 names a channel, and log.csv:mic a\n" +
-	"column; the default is the first."
+const recordingHelp = "A recording is a WAV, FLAC, .mat or .npy file, or columns of numbers. talk.wav:2 names a channel,\n" +
+	"log.csv:mic a column, and data.mat:x a variable; the default is the first."
 
 // commands lists the commands in the order of the help.
 func commands() []command {
@@ -33,14 +33,30 @@ func commands() []command {
 		},
 	}, {
 		name:    string(eea.AskStability),
-		summary: "the largest stable step size, beta_max, beside the textbook bounds",
+		summary: "the largest stable step size: beta_max for a model, or the edge on a recording",
 		description: "beta_max is the smallest step size at which the mean square of the weights stops decaying.\n" +
-			"It depends on the input and the filter, and not on the noise or the plant.",
+			"It depends on the input and the filter, and not on the noise or the plant.\n" +
+			"beta_edge is the smallest at which a run blows up. It is the answer for a recording, for tones,\n" +
+			"and wherever no method reaches beta_max.\n" + recordingHelp,
 		examples: []string{
 			"eea stability --N 3 --M 2",
 			"eea stability --N 4 --b 1,0.5 --input laplace --input-power 0.2 --beta 0.1",
 			"eea stability --N 12 --ar 0.8 --tolerance 0.05",
+			"eea stability far.wav --N 128 --plot gain.svg",
+			"eea stability --N 20 --tone 50/1000,1 --tone 150/1000,0.3",
 		},
+		files: "[INPUT [DESIRED]]", mostFiles: 2,
+	}, {
+		name:    string(eea.AskTuning),
+		summary: "the step size and eps to use, from recordings or from a model's signals",
+		description: "Plays a grid of settings, and takes the one with the least held-out error that keeps to about half\n" +
+			"of the edge. The filter is plain NLMS, with no guard, unless flags say otherwise.\n" + recordingHelp,
+		examples: []string{
+			"eea tune far.wav mic.wav --N 128 --plot tuning.svg",
+			"eea tune engine.wav --N 32 --primary 0,0,0.8,0.6,0.2 --path 0,0.8,0.6",
+			"eea tune --N 16 --ar 0.9 --algorithm lms --iterations 5000",
+		},
+		files: "[INPUT [DESIRED]]", mostFiles: 2,
 	}, {
 		name:    string(eea.AskSteady),
 		summary: "the MSE, excess MSE and MSD that each step size settles at",
@@ -96,12 +112,13 @@ func commands() []command {
 		summary: "run an adaptive filter over recordings",
 		description: "The filter turns INPUT into an estimate of DESIRED, and the error is what it leaves. One file with\n" +
 			"two channels gives both. For noise control, --primary makes the desired signal from the input, and\n" +
-			"the output passes through --path. With neither --beta nor --algorithm, the filter is NLMS with a\n" +
-			"step that is safe at any level; --beta alone is LMS, as in the other commands.\n" + recordingHelp,
+			"the output passes through --path. Without --beta, the filter is NLMS or the --algorithm given, at\n" +
+			"the step size that tune would choose; --beta alone is LMS, as in the other commands.\n" + recordingHelp,
 		examples: []string{
 			"eea filter far.wav mic.wav --N 256 --error clean.wav",
 			"eea filter log.csv --N 32 --algorithm vr-tdnlms --weights room.csv --plot levels.svg",
 			"eea filter engine.wav --N 32 --primary 0,0,0.8,0.6,0.2 --path 0,0.8,0.6",
+			"eea filter mic.wav --tone 50/8000,1 --tone 150/8000,1 --error clean.wav",
 		},
 		files: "INPUT [DESIRED]", mostFiles: 2,
 	}, {

@@ -34,8 +34,9 @@ type flag struct {
 const (
 	predictions = "steady curve vss"
 	analyses    = "build stability " + predictions
-	modelled    = analyses + " simulate design"
+	modelled    = analyses + " simulate design tune"
 	filters     = modelled + " filter"
+	played      = "stability tune fit filter"
 	questions   = filters + " fit"
 )
 
@@ -89,7 +90,9 @@ func modelFlags() []flag {
 			help: "x gains white noise of this `variance`"},
 		{name: "ar", field: "AR", of: modelled,
 			help: "x(k) gains c0 x(k-1) + c1 x(k-2) + ..., for this `list` of c"},
-		{name: "tone", field: "Tones", of: modelled,
+		{name: "tone", field: "Tones", of: filters,
+			helpFor: map[string]string{"filter": "in place of INPUT, make a cosine of this frequency in cycles per sample " +
+				"and amplitude, `f,A`; without --N, a cosine and a sine"},
 			help: "a cosine with this frequency in cycles per sample and amplitude, `f,A`; repeat it for several. " +
 				"Tones are the whole input, unless a flag of the random input is given too"},
 		{name: "leak", field: "Leak", of: filters,
@@ -123,14 +126,15 @@ func modelTermFlags() []flag {
 func algorithmFlags() []flag {
 	return []flag{
 		{name: "algorithm", field: "Name", of: filters,
-			help: "the update `rule`: lms (default), nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms"},
+			help:    "the update `rule`: lms (default), nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms",
+			helpFor: map[string]string{"tune": "the update `rule`: lms, nlms (default), tdnlms, vr-tdnlms or l1-vr-tdnlms"}},
 		{name: "xi", field: "Xi", of: filters, set: (*job).setXi,
 			help: "the `regulariser`: the cost gains xi times the sum of q_i W_i^2 (default 0); " +
 				"opt is the published choice for --beta, and best gives the least EMSE"},
 		{name: "xi-weights", field: "XiWeights", of: filters,
 			help: "the `list` of q_i, one for each bin (default all 1)"},
 		{name: "eps", field: "Eps", of: filters,
-			help: "the `number` added to each power (default 1e-8, or 0 under the guard)"},
+			help: "the `number` added to each power (default 1e-8, 0 under the guard, or from a recording's power)"},
 		{name: "transform", field: "Transform", of: filters,
 			help: "the `transform`: dct (default) or identity"},
 		{name: "norm", field: "Norm", of: filters,
@@ -163,9 +167,9 @@ func questionFlags() []flag {
 			help: "the step size, a `list` of them, or first:step:last",
 			helpFor: map[string]string{
 				"build":     "the step `size` (default a symbol)",
-				"stability": "also give rho and the slowest time constant at this step size, or `list` of them",
+				"stability": "also give the rate of decay, or for an edge the gain, at this step size, or `list` of them",
 				"curve":     "the step `size`",
-				"filter":    "the step `size`; every algorithm but lms has a safe default"}},
+				"filter":    "the step `size` (default what tune would choose)"}},
 		{name: "steps", field: "Steps", of: "curve simulate",
 			help: "in place of --beta, take beta(k) from a `file` that vss wrote, or from a column of numbers"},
 		{name: "best", field: "Best", of: "steady",
@@ -184,12 +188,14 @@ func questionFlags() []flag {
 		{name: "trials", field: "Trials", of: "simulate design", least: 2, most: simulate.MostTrials,
 			help:    "the `number` of runs (default 1000)",
 			helpFor: map[string]string{"design": "the `number` of runs in the check (default 32)"}},
-		{name: "iterations", field: "Iterations", of: "curve vss simulate design", least: 1, most: eea.MostIterations,
+		{name: "iterations", field: "Iterations", of: "curve vss simulate design stability tune", least: 1, most: eea.MostIterations,
 			help: "the `number` of updates (default 500, or the length of --steps)",
 			helpFor: map[string]string{
-				"vss":      "the `number` of updates (default 500)",
-				"simulate": "the `number` of updates in each (default 500, the length of --steps, or enough for --steady)",
-				"design":   "the `number` of updates in each (default enough to settle)"}},
+				"vss":       "the `number` of updates (default 500)",
+				"simulate":  "the `number` of updates in each (default 500, the length of --steps, or enough for --steady)",
+				"stability": "the `number` of updates in each run for the edge (default 1e6, or the recording)",
+				"tune":      "the `number` of updates over which to judge a model (default 10000, or 100 N)",
+				"design":    "the `number` of updates in each (default enough to settle)"}},
 		{name: "max-step", field: "MaxStep", of: "vss", set: (*job).setMaxStep,
 			help: "no step size is above this `size`"},
 		{name: "moment", field: "Moment", of: "stability curve", least: 1, most: eea.MostMoment,
@@ -204,7 +210,7 @@ func questionFlags() []flag {
 			help: "put the prediction of the independence assumption beside this one"},
 		{name: "simulate", field: "Simulate", of: predictions, least: 2, most: simulate.MostTrials,
 			help: "put a simulation of this `number` of runs beside the prediction"},
-		{name: "seed", field: "Seed", of: predictions + " stability simulate design", most: math.MaxInt,
+		{name: "seed", field: "Seed", of: predictions + " stability simulate design tune", most: math.MaxInt,
 			help: "the `number` that fixes the random samples (default 1)"},
 		{name: "count", field: "Count", of: "build",
 			help: "give only P, the number of states"},
@@ -223,11 +229,11 @@ func questionFlags() []flag {
 			help: "play this `recording` as the noise, likewise"},
 		{name: "plant-taps", field: "PlantTaps", of: "fit", least: 1, most: fit.MostPlantTaps,
 			help: "the `number` of the plant's taps (default by the Bayesian information criterion, up to 4096)"},
-		{name: "rate", field: "Rate", of: "fit filter", least: 1, most: 1e9,
+		{name: "rate", field: "Rate", of: played, least: 1, most: 1e9,
 			help: "the sample rate in `hertz`, for files that do not state it"},
-		{name: "scale", field: "Scale", of: "fit filter simulate",
+		{name: "scale", field: "Scale", of: played + " simulate",
 			help: "multiply each recording by this `factor`; 32768 gives a 16-bit converter's counts"},
-		{name: "delay", field: "Delay", of: "fit filter", least: -recording.MostDelay, most: recording.MostDelay,
+		{name: "delay", field: "Delay", of: played, least: -recording.MostDelay, most: recording.MostDelay,
 			help: "delay the input by so many `samples`, or if that is negative the desired signal"},
 	}
 }
@@ -235,8 +241,8 @@ func questionFlags() []flag {
 func methodFlags() []flag {
 	return []flag{
 		{name: "method", field: "Method", of: "stability",
-			help: "exact (by a Krylov `method`), power (exact, by the power method) " +
-				"or particles (an estimate; the default for long filters)"},
+			help: "exact (by a Krylov `method`), power (exact, by the power method), " +
+				"particles (an estimate; the default for long filters) or edge (where a run blows up)"},
 		{name: "ia", field: "IA", of: analyses,
 			help: "assume that the weights are independent of the input, as textbooks do"},
 		{name: "order", field: "Order", of: analyses, set: (*job).setOrder, show: showOrder,
@@ -246,7 +252,7 @@ func methodFlags() []flag {
 			help: "the relative `accuracy` that --order auto or particles aim for (default 0.01)"},
 		{name: "digits", field: "Digits", of: predictions + " stability", least: 1, most: eea.MostDigits,
 			help: "give `n` significant digits, up to 1000, each confirmed at a higher precision"},
-		{name: "max-memory", field: "MaxMemory", of: modelled,
+		{name: "max-memory", field: "MaxMemory", of: analyses + " simulate design",
 			help: "refuse work that needs more than this `size`, such as 8GiB (default 3/4 of the machine's)"},
 	}
 }
@@ -264,7 +270,7 @@ func outputFlags() []flag {
 		// The file goes with the format, and a suggestion keeps both or neither.
 		{name: "output", field: "Format", of: questions, set: (*job).setOutput,
 			help: "write to a `file`, in the format of its extension"},
-		{name: "plot", field: "Plot", of: predictions + " stability simulate fit filter", set: (*job).setPlot,
+		{name: "plot", field: "Plot", of: predictions + " stability simulate fit filter tune", set: (*job).setPlot,
 			help: "also draw the result into an .svg, .png or .pdf `file`"},
 	}
 }

@@ -83,6 +83,9 @@ func NewDesign(m model.Model, runs int) (*Design, error) {
 	return d, nil
 }
 
+// Algorithm returns the update rule and its settings.
+func (d *Design) Algorithm() model.Algorithm { return d.algorithm }
+
 // Coordinates returns the array that Batch.Coordinates would be if every run had these N taps.
 func (d *Design) Coordinates(taps []float64) []float64 {
 	if d.dct == nil {

@@ -9,9 +9,6 @@ import (
 
 // A Source draws the signals of a valid model as plain streams, for a filter that runs elsewhere.
 type Source struct {
-	// Algorithm is the model's, told the true values of whatever it would have to measure.
-	Algorithm model.Algorithm
-
 	sources *sources
 	seed    uint64
 }
@@ -23,16 +20,20 @@ func NewSource(m model.Model, seed uint64) (*Source, error) {
 		return nil, err
 	}
 	s.wiener = nil // the least error is not wanted
-	optimum, err := m.Optimum()
-	if err != nil { // tones fix no w*, and then the filter measures its size
-		optimum = nil
+	return &Source{s, seed}, nil
+}
+
+// Informed returns the algorithm of a model as a simulation runs it: told the true values of
+// whatever it would have to measure.
+func Informed(m model.Model) (model.Algorithm, error) {
+	if !m.Algorithm.HasBins() {
+		return m.Algorithm, nil
 	}
-	energy := 0.0
-	for _, tap := range model.Floats(optimum) {
-		energy += tap * tap
+	s, err := New(m, Options{Trials: 2})
+	if err != nil {
+		return m.Algorithm, err
 	}
-	subject := &modelSubject{sources: s, model: m}
-	return &Source{subject.informed(m.Algorithm, energy), s, seed}, nil
+	return s.subject.(*modelSubject).design.Algorithm(), nil
 }
 
 // Play passes visit blocks of one run's signals, which are stationary from the start, until it

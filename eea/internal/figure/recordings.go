@@ -31,6 +31,10 @@ func Fit(fitted *fit.Result, rate int) Drawing {
 
 // Filtering draws the power of the desired signal and of the error, and the final weights.
 func Filtering(o *recording.Outcome, rate int) Drawing {
+	return fixed(levels(o, rate), taps("final weight", o.Weights))
+}
+
+func levels(o *recording.Outcome, rate int) chart.Panel {
 	x := chart.Axis{Label: "sample"}
 	if rate > 0 {
 		x.Label = "time (s)"
@@ -40,10 +44,9 @@ func Filtering(o *recording.Outcome, rate int) Drawing {
 		times = append(times, (float64(s.Start)+float64(s.Samples)/2)/float64(max(1, rate)))
 		desired, left = append(desired, s.Desired), append(left, s.Error)
 	}
-	levels := chart.Panel{X: x, Y: decibels("power"), Series: []chart.Series{
+	return chart.Panel{X: x, Y: decibels("power"), Series: []chart.Series{
 		{Name: "desired", X: times, Y: desired}, {Name: "error", X: times, Y: left},
 	}}
-	return fixed(levels, taps("final weight", o.Weights))
 }
 
 // evenly returns 0, step, 2 step and so on.

@@ -1,0 +1,289 @@
+package eea
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"eea/eea/internal/edge"
+	"eea/eea/internal/figure"
+	"eea/eea/internal/method"
+	"eea/eea/model"
+	"eea/eea/report"
+)
+
+// edgeMethod returns the edge's method, or says why the options rule it out.
+func (a *Analysis) edgeMethod() (method.Method, error) {
+	return a.choose(method.Need{Kind: method.Edge, Moment: 2})
+}
+
+// mayGiveEdge reports whether the edge may stand in for a bound, or beside one.
+func (q *inquiry) mayGiveEdge() bool {
+	_, err := q.analysis.edgeMethod()
+	return err == nil && q.moment() == 2
+}
+
+// isBeyondBounds reports whether a method has failed for a reason that the edge does not share.
+func isBeyondBounds(err error) bool {
+	_, isRefused := errors.AsType[methodRefusal](err)
+	causes := []error{ErrTooLarge, ErrNotConverged, method.ErrBeyondMethod}
+	return isRefused || slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
+}
+
+func (q *inquiry) checkEdge(subject string) error {
+	ignored := []string{"Moment", "Digits", "Certify", "IA", "Order", "AutoOrder"}
+	switch i := slices.IndexFunc(ignored, q.given); {
+	case i >= 0 && ignored[i] == "AutoOrder":
+		return model.Invalid("Order", "cannot go with %s", subject)
+	case i >= 0:
+		return model.Invalid(ignored[i], "cannot go with %s", subject)
+	case q.Method != unnamed && q.Method != Edge:
+		return model.Invalid("Method", "%s needs a model, which `Question: fit` makes of a recording", q.Method)
+	}
+	return nil
+}
+
+func (q *inquiry) planRecordedEdge() (work, error) {
+	s, err := q.stageRecordings(false)
+	if err != nil {
+		return nil, err
+	}
+	err = cmp.Or(q.checkEdge("a recording, which has only an edge"), q.exclude("Tolerance", "Recordings"))
+	return func(ctx context.Context) (*report.Answer, error) { return q.edge(ctx, s) }, err
+}
+
+// planModelEdge is for a model that has been resolved.
+func (q *inquiry) planModelEdge() (work, error) {
+	_, err := q.analysis.edgeMethod()
+	q.plays = true
+	return func(ctx context.Context) (*report.Answer, error) {
+		return q.edge(ctx, q.stageModel())
+	}, cmp.Or(q.checkEdge("`Method: edge`"), err)
+}
+
+func (q *inquiry) stageModel() *stage {
+	return &stage{recordings: recordings{rate: q.Rate}, model: *q.filter, hasDesired: true}
+}
+
+// edgeInPlace answers with the edge, since no method gives a bound.
+func (q *inquiry) edgeInPlace(ctx context.Context) (*report.Answer, error) {
+	answer, err := q.edge(ctx, q.stageModel())
+	if err == nil && q.filter.IsZeroMeanRandom() {
+		answer.Note("no_bound", "No method reaches beta_max for this filter. That would be lower than the "+
+			"edge, since it counts bursts too rare for a run to meet.")
+	}
+	return answer, err
+}
+
+// edgeAndBound answers for a tone. The edge leads, since the limit can lie where the error is enormous.
+func (q *inquiry) edgeAndBound(ctx context.Context, m method.Bounder) (*report.Answer, error) {
+	answer, err := q.edge(ctx, q.stageModel())
+	if err != nil {
+		return nil, err
+	}
+	s, bound, err := q.stabilityBy(ctx, m)
+	if isBeyondBounds(err) {
+		return answer, nil
+	} else if err != nil {
+		return nil, err
+	}
+	for _, fact := range bound.Facts {
+		at := slices.IndexFunc(answer.Facts, func(f report.Fact) bool { return f.Key == fact.Key })
+		if fact.Key == "beta_max" {
+			fact.Remark = fmt.Sprintf("%s in the limit, however large the error grows on the way", bound.Standing)
+		}
+		if at >= 0 {
+			answer.Facts[at] = fact
+		} else {
+			answer.Facts = append(answer.Facts, fact)
+		}
+	}
+	answer.Add("beta_max_standing", "", report.Text(string(bound.Standing)), "")
+	if bound.Table != nil {
+		rows := decayRows(s.Decays)
+		answer.Table.Add("rho", func(i int) report.Value { return rows[i].rho })
+		answer.Table.Add("time_constant", func(i int) report.Value { return rows[i].timeConstant })
+	}
+	answer.Notes = append(answer.Notes, bound.Notes...)
+	return answer, nil
+}
+
+// edgeLength returns the updates of a run. A recording is played at least once.
+func (s *stage) edgeLength(m model.Model) int64 {
+	const forModel, forRecording, beats, mostForBeats = 1e6, 1e5, 20, 1e7
+	length := max(edge.LeastLength(m), int64(min(beats*slowestBeat(m.Tones), mostForBeats)))
+	if s.isRecorded() {
+		return max(length, forRecording, s.task.Samples-int64(edge.Primed(m)))
+	}
+	return max(length, forModel)
+}
+
+// usesProbe reports whether a probe stands for the desired signal. A variable regulariser is not
+// linear in that, so it takes the true one.
+func (s *stage) usesProbe() bool { return !s.model.Algorithm.IsVariable() || !s.hasDesired }
+
+// edgeProblem takes the stage's filter, or that with another eps.
+func (q *inquiry) edgeProblem(ctx context.Context, s *stage, m model.Model) (p edge.Problem, err error) {
+	p = edge.Problem{
+		Filter: s.published(m), NewFilter: s.newFilter, Length: s.edgeLength(m),
+		InputPower: s.inputPower(), DesiredPower: 1, IsPeriodic: len(m.Tones) > 0,
+		Progress: func(float64) { q.report("finding the edge", -1) },
+	}
+	if !s.usesProbe() {
+		p.DesiredPower = s.desiredPower()
+		p.Signals, err = s.stream(ctx, m, q.seed(), 0)
+		return p, err
+	}
+	input, err := s.stream(ctx, inputAlone(m), q.seed(), 0)
+	p.Signals = edge.Probed(input, q.seed())
+	return p, err
+}
+
+// inputAlone returns a model with the same input, whose other signals cost nothing to draw.
+func inputAlone(m model.Model) model.Model {
+	alone := model.New(1)
+	alone.B, alone.AR, alone.Input, alone.InputVar = m.B, m.AR, m.Input, m.InputVar
+	alone.Tones, alone.InputMean = m.Tones, m.InputMean
+	alone.SensorVar, alone.Noise, alone.NoiseVar = m.SensorVar, m.Noise, model.Number{}
+	return alone
+}
+
+func (q *inquiry) edge(ctx context.Context, s *stage) (*report.Answer, error) {
+	q.report("reading", -1)
+	if err := s.prepare(ctx); err != nil {
+		return nil, err
+	}
+	p, err := q.edgeProblem(ctx, s, s.model)
+	if err != nil {
+		return nil, err
+	}
+	p.Length = cmp.Or(int64(q.Iterations), p.Length)
+	found, err := p.Find(ctx)
+	if err == nil && q.Plot {
+		err = p.Trace(ctx, &found)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Length = found.Length
+	basis := edge.Method{}.Basis()
+	basis.Detail = fmt.Sprintf(", from runs of %d updates", found.Length)
+	answer := q.stageAnswer(s, p.Filter, q.stabilityTitle(), basis)
+	addEdge(answer, found)
+	s.addFailure(answer, found.Edge)
+	answer.Add("iterations", "", report.Int(int(found.Length)), "")
+	if a := p.Filter.Algorithm; a.IsNormalised() {
+		isDefault := s.model.Algorithm.Eps == nil && s.isRecorded()
+		answer.Add("eps", "eps", whole(a.Eps.Or(model.DefaultEps)), when(isDefault, "the default, from the input's power"))
+	}
+	answer.Figure = figure.Gains(found)
+	err = cmp.Or(s.addContractive(ctx, answer, p), s.addGains(ctx, answer, p, q.betas()), s.judgeEdge(ctx, answer, p, found))
+	return answer, err
+}
+
+func addEdge(answer *report.Answer, found edge.Result) {
+	const meaning = "an estimate of the least step size at which the error grows by 40 dB"
+	answer.Add("beta_edge", "beta_edge", report.Float(found.Edge.Beta, edge.Digits), meaning)
+}
+
+// failedAt returns the sample at which a trial failed, and in which pass over a recording, from 1.
+func (s *stage) failedAt(t edge.Trial) (sample, pass int64) {
+	if !s.isRecorded() {
+		return t.Updates - 1, 1
+	}
+	played := int64(edge.Primed(s.model)) + t.Updates - 1
+	return played % s.task.Samples, played/s.task.Samples + 1
+}
+
+func (s *stage) addFailure(answer *report.Answer, t edge.Trial) {
+	sample, pass := s.failedAt(t)
+	remark := "at that step size" + when(pass > 1, fmt.Sprintf(", in pass %d over the recording", pass))
+	s.addTime(answer, "fails_at", "first fails at", sample, remark)
+}
+
+// addContractive adds the bound of plain LMS on an input that is bounded.
+func (s *stage) addContractive(ctx context.Context, answer *report.Answer, p edge.Problem) error {
+	m := s.model
+	isBounded := s.isRecorded() || m.InputVar.IsZero() && m.SensorVar.IsZero()
+	if !isBounded || !m.IsPlainLMS() || m.HasPath() || !m.Leak.IsZero() {
+		return nil
+	}
+	peak, err := p.PeakEnergy(ctx)
+	if s.isPairs {
+		peak = 2 * s.task.InputPower // the square of a cosine and that of its sine have a constant sum
+	}
+	const meaning = "below this, no update on this input can move the weights away"
+	answer.Add("beta_contractive", "2/max|X|^2", report.Float(2/peak, edge.Digits), meaning)
+	return err
+}
+
+// addGains says how the filter fares at the step sizes that were asked about.
+func (s *stage) addGains(ctx context.Context, answer *report.Answer, p edge.Problem, steps []float64) error {
+	if len(steps) == 0 {
+		return nil
+	}
+	trials, err := p.Try(ctx, steps...)
+	if err != nil {
+		return err
+	}
+	gain := func(i int) report.Value {
+		if trials[i].Failed {
+			return report.Missing("unstable")
+		}
+		return hundredths(10 * math.Log10(trials[i].Gain))
+	}
+	if len(trials) == 1 {
+		answer.Add("beta", "beta", whole(steps[0]), "")
+		meaning := when(!trials[0].Failed, "dB, the error's highest power over the desired signal's")
+		answer.Add("gain_db", "gain", gain(0), meaning)
+		return nil
+	}
+	answer.Table = report.NewTable(len(trials))
+	answer.Table.Add("beta", func(i int) report.Value { return whole(steps[i]) })
+	answer.Table.Add("gain_db", gain)
+	return nil
+}
+
+// judgeEdge adds notes on what the edge means, and on what sets it.
+func (s *stage) judgeEdge(ctx context.Context, answer *report.Answer, p edge.Problem, found edge.Result) error {
+	answer.Note("edge", "The edge is where the filter blows up, and is no step size to use: stay below half "+
+		"of it. `Question: tune` chooses one.")
+	a := s.model.Algorithm
+	if a.Guard == model.GuardOn {
+		answer.Note("unguarded", "This is the edge of the filter as published. The guard would hide a divergence.")
+	}
+	if a.IsVariable() && s.usesProbe() {
+		answer.Note("probed", "A variable regulariser depends on the desired signal, and white noise stood "+
+			"for that. For the filter's own edge, name a recording of it as well.")
+	}
+	addCreep(answer, s.model)
+	if !a.IsNormalised() || !s.isRecorded() {
+		return nil
+	}
+	// An eps of a tenth of the power hardly changes the step, except where the input is faint.
+	const rise, share = 1.5, 100
+	raised := model.Rounded(share*s.model.RecordingEps(s.updatePower()), 2)
+	if raised.Float() <= p.Filter.Algorithm.Eps.Float() {
+		return nil
+	}
+	p.Filter.Algorithm.Eps = &raised
+	fails, err := p.Fails(ctx, rise*found.Edge.Beta)
+	if err == nil && !fails {
+		answer.Note("pauses", "Pauses are what limits the step size: the filter divides by the power of a faint "+
+			"input, and so amplifies the noise. With `Eps: %v` the edge is at least half as high again.", raised)
+	}
+	return err
+}
+
+// addCreep warns of a wrong path estimate whose effect may be too slow for a run to show.
+func addCreep(answer *report.Answer, m model.Model) {
+	low, high, found := edge.WrongBand(m)
+	if found && m.Leak.IsZero() && m.Algorithm.Xi.IsZero() {
+		answer.Note("wrong_phase", "The path's estimate is over 90 degrees out, worst from %.3g to %.3g cycles "+
+			"per sample. No run showed it, but input there makes the weights creep away at any step size. "+
+			"`Leak` stops that.", low, high)
+	}
+}

@@ -1,0 +1,54 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+
+	"eea/eea/chart"
+	"eea/eea/internal/edge"
+	"eea/eea/internal/tune"
+)
+
+func logStepAxis() chart.Axis {
+	axis := stepAxis()
+	axis.Scale = chart.Log
+	return axis
+}
+
+// Gains draws the highest gain of each run against its step size, up to the edge.
+func Gains(found edge.Result) Drawing {
+	var gains chart.Series
+	for _, t := range append(found.Stable, found.Edge) {
+		gains.X = append(gains.X, t.Beta)
+		gains.Y = append(gains.Y, t.Gain)
+	}
+	return fixed(chart.Panel{
+		X: logStepAxis(), Y: decibels("highest gain"), Series: []chart.Series{gains},
+		Marks: []chart.Mark{{Name: "estimated edge", At: found.Edge.Beta}, {At: edge.Limit, Horizontal: true}},
+	})
+}
+
+// Tuning draws the held-out attenuation against the step size for each eps, and the chosen run.
+func Tuning(p tune.Problem, r tune.Result, rate int) Drawing {
+	scores := chart.Panel{X: logStepAxis(), Y: decibels("held-out attenuation")}
+	scores.Series = make([]chart.Series, len(p.Filters))
+	for _, s := range r.Grid {
+		score := math.NaN()
+		if s.Outcome != nil {
+			all := s.Outcome.Since(0)
+			score = all.Desired / all.HeldOut
+		}
+		series := &scores.Series[s.Filter]
+		series.X = append(series.X, s.Beta)
+		series.Y = append(series.Y, score)
+		series.Name = "held out"
+		if eps := p.Filters[s.Filter].Algorithm.Eps; eps != nil {
+			series.Name = fmt.Sprintf("eps %g", eps.Float())
+		}
+	}
+	scores.Marks = []chart.Mark{{Name: "chosen", At: r.Beta}}
+	if r.Edge.Edge.Failed {
+		scores.Marks = append(scores.Marks, chart.Mark{Name: "edge", At: r.Edge.Edge.Beta})
+	}
+	return fixed(scores, levels(r.Outcome, rate))
+}

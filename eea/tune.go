@@ -1,0 +1,151 @@
+package eea
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"eea/eea/internal/edge"
+	"eea/eea/internal/figure"
+	"eea/eea/internal/tune"
+	"eea/eea/model"
+	"eea/eea/report"
+)
+
+func (q *inquiry) planTuning(ctx context.Context) (_ work, err error) {
+	q.Model.Algorithm.Name = cmp.Or(q.Model.Algorithm.Name, model.NLMS)
+	var s *stage
+	if len(q.Recordings) > 0 {
+		s, err = q.stageRecordings(true)
+		err = cmp.Or(err, q.onlyWith(false, "a model's signals: a recording is played once", "Iterations"))
+	} else {
+		s, err = q.stageTunedModel(ctx)
+	}
+	return func(ctx context.Context) (*report.Answer, error) { return q.tuning(ctx, s) }, err
+}
+
+func (q *inquiry) stageTunedModel(ctx context.Context) (*stage, error) {
+	switch {
+	case q.Recursion != nil:
+		return nil, model.Invalid("Recursion", "has no filter to play")
+	case q.XiRule != "":
+		return nil, model.Invalid("Xi", "%s depends on the step size: give a number", q.XiRule)
+	}
+	err := cmp.Or(q.onlyWith(false, "a recording", "Scale", "Delay"), q.checkFitted(), q.resolveModel(ctx))
+	if err != nil {
+		return nil, err
+	}
+	if s := q.stageModel(); s.desiredPower() > 0 {
+		return s, nil
+	}
+	return nil, model.Invalid("Plant", "and the noise are both 0, so there is nothing to cancel")
+}
+
+// candidates returns the filter with each eps that is to be tried.
+func (s *stage) candidates() []model.Model {
+	m := s.model
+	if m.Algorithm.Guard == model.GuardOn {
+		return []model.Model{m} // which sets its own floor
+	}
+	if !m.Algorithm.IsNormalised() || m.Algorithm.Eps != nil {
+		return []model.Model{s.published(m)}
+	}
+	factors := []float64{1, 10, 100, 1000}
+	if !s.isRecorded() || len(m.Tones) > 0 {
+		factors = factors[:1] // a steady input has no pauses
+	}
+	var filters []model.Model
+	for _, factor := range factors {
+		m.Algorithm.Eps = new(model.Rounded(factor*m.RecordingEps(s.updatePower()), 2))
+		filters = append(filters, s.published(m))
+	}
+	return filters
+}
+
+func (q *inquiry) tuneProblem(ctx context.Context, s *stage) (tune.Problem, error) {
+	p := tune.Problem{
+		Filters: s.candidates(), NewFilter: s.newFilter,
+		FindEdge: func(ctx context.Context, m model.Model) (edge.Result, error) {
+			problem, err := q.edgeProblem(ctx, s, m)
+			if err != nil {
+				return edge.Result{}, err
+			}
+			return problem.Find(ctx)
+		},
+		Progress: func(done float64) { q.report("trying step sizes", done) },
+	}
+	if s.isRecorded() {
+		p.Runs = []edge.Stream{s.task.Stream}
+		p.Samples, p.Peak, p.Lag = s.task.Samples, s.task.Peak, s.task.Lag
+		return p, nil
+	}
+	const leastIterations, perTap, leastInAll, mostRuns, crest = 10_000, 100, 200_000, 2000, 4
+	m := s.model
+	p.Primed = edge.Primed(m)
+	p.Samples = int64(cmp.Or(q.Iterations, max(leastIterations, perTap*m.N)))
+	p.Peak = crest * math.Sqrt(s.desiredPower())
+	if len(m.Desired) == 0 { // an equaliser or a predictor has nothing to leave alone
+		p.Lag = len(m.A) - 1
+	}
+	for run := range int(min(mostRuns, (leastInAll+p.Samples-1)/p.Samples)) {
+		signals, err := s.stream(ctx, m, q.seed(), run)
+		if err != nil {
+			return p, err
+		}
+		p.Runs = append(p.Runs, signals)
+	}
+	return p, nil
+}
+
+// A choice is the result of tuning, with its problem.
+type choice struct {
+	tune.Result
+	problem tune.Problem
+}
+
+func (c choice) filter() model.Model { return c.problem.Filters[c.Filter] }
+
+// choose takes a stage that is prepared.
+func (q *inquiry) choose(ctx context.Context, s *stage) (c choice, err error) {
+	if c.problem, err = q.tuneProblem(ctx, s); err == nil {
+		c.Result, err = c.problem.Solve(ctx)
+	}
+	return c, err
+}
+
+func (q *inquiry) tuning(ctx context.Context, s *stage) (*report.Answer, error) {
+	q.report("reading", -1)
+	if err := s.prepare(ctx); err != nil {
+		return nil, err
+	}
+	c, err := q.choose(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	basis := report.Basis{Method: "tune", Standing: report.Estimate}
+	basis.Detail = fmt.Sprintf(", the best of %d settings", len(c.Grid))
+	if !s.isRecorded() {
+		basis.Detail += fmt.Sprintf(" over %d runs of %d updates", len(c.problem.Runs), c.problem.Samples)
+	}
+	answer := q.stageAnswer(s, c.filter(), "Tuned filter", basis)
+	c.addSetting(answer, "the step size to use")
+	s.addAttenuations(answer, c.Outcome)
+	const settledFrom, within = 0.25, 3 // of the run, and dB
+	reached := c.Outcome.Reached(c.Outcome.Since(settledFrom).Attenuation(), within)
+	s.addTime(answer, "reached_at", "reached at", reached, "within 3 dB of the later attenuation")
+	answer.Figure = figure.Tuning(c.problem, c.Result, s.rate)
+	addCreep(answer, s.model)
+	addNoEffect(answer, c.Outcome)
+	return answer, s.addAlignment(ctx, answer, s.model.N)
+}
+
+func (c choice) addSetting(answer *report.Answer, remark string) {
+	answer.Add("beta", "beta", whole(c.Beta), remark)
+	if eps := c.filter().Algorithm.Eps; eps != nil {
+		answer.Add("eps", "eps", whole(eps.Float()), "added to the power by which the step is divided")
+	}
+	if c.Edge.Edge.Failed {
+		addEdge(answer, c.Edge)
+	}
+}
