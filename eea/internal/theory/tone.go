@@ -1,8 +1,6 @@
 package theory
 
 import (
-	"context"
-	"fmt"
 	"math"
 	"math/big"
 	"math/cmplx"
@@ -27,8 +25,13 @@ type Tone struct {
 	filtered bool // whether there is a path
 	outside  bool // whether the weights have a part off the plane, which only a leak moves
 
-	turns   []complex128 // exp(i t) over a period
-	rounded bool         // whether the frequency was moved, to shorten the period
+	// The regressor's jth coordinate on the plane is the real part of frame[j] exp(i t).
+	frame [2]complex128
+	// In period steps, t advances by halves times pi. The two have no common factor.
+	period, halves int
+
+	turns   []complex128 // exp(i t), until it repeats
+	rounded bool         // whether the frequency was moved, by under 1e-5, to shorten the period
 }
 
 const (
@@ -73,6 +76,10 @@ func NewTone(m model.Model) (*Tone, error) {
 	}
 	amplitude := m.Tones[0].Amplitude.Float()
 	t.axes = each(t.axes[:min(m.N, 2)], func(x float64) float64 { return amplitude * math.Sqrt(x) })
+	t.frame[0] = complex(t.axes[0], 0)
+	if m.N > 1 {
+		t.frame[1] = complex(0, -t.axes[1])
+	}
 	taps := model.Floats(m.EstimateTaps())
 	for d, tap := range taps {
 		t.estimate += cmplx.Rect(tap, -omega*float64(d))
@@ -91,16 +98,13 @@ func NewTone(m model.Model) (*Tone, error) {
 		halves.SetFrac64(int64(min(max(1, nearest), longestPeriod-1)), longestPeriod)
 	}
 	step, period := halves.Num().Int64(), halves.Denom().Int64()
+	t.halves, t.period = int(step), int(period)
 	t.turns = make([]complex128, period*(1+step%2))
 	for k := range t.turns {
 		t.turns[k] = cmplx.Rect(1, math.Pi*float64(int64(k)*step%(2*period))/float64(period))
 	}
 	return t, nil
 }
-
-// Exact reports whether the tone's period was short enough to follow. Otherwise the results
-// are estimates, for a frequency within 1e-5 of it.
-func (t *Tone) Exact() bool { return !t.rounded }
 
 // Random returns the modes of a Gaussian input with the same covariance, under the
 // independence assumption, and without the path's delay.
@@ -112,6 +116,20 @@ func (t *Tone) Random() *Modes {
 	return &Modes{rate: rate, update: b, heard: b, cross: b}
 }
 
+// startState returns a state with no pattern, so that it excites every mode.
+func (t *Tone) startState() []float64 {
+	state := make([]float64, len(t.axes)+len(t.path)-1)
+	for i := range state {
+		state[i] = math.Sin(float64((i + 1) * (i + 1)))
+	}
+	return state
+}
+
+// newOutputs returns the storage that run needs.
+func (t *Tone) newOutputs() []float64 {
+	return make([]float64, len(t.path)-1+min(stretch, len(t.turns)))
+}
+
 // run advances a state, which is the weights and then the past outputs, by some periods. It
 // leaves that a unit vector, and returns the logarithm of the length that it had. It
 // overwrites outputs, which has room for the path's delay and a stretch.
@@ -120,9 +138,7 @@ func (t *Tone) run(state, outputs []float64, beta, phase float64, periods int) (
 	const tiny, huge = 1e-50, 1e50
 	weights, delay := len(t.axes), len(t.path)-1
 	unit := floats.Max(t.axes) // outputs are in this unit, to be like the weights in size
-	var w, axes [2]float64
-	copy(axes[:], t.axes)
-	floats.Scale(1/unit, axes[:])
+	var w [2]float64
 	copy(w[:], state[:weights])
 	copy(outputs, state[weights:])
 	rescale := func(outputs []float64) {
@@ -133,16 +149,18 @@ func (t *Tone) run(state, outputs []float64, beta, phase float64, periods int) (
 			logLength += math.Log(size)
 		}
 	}
-	start, keep := cmplx.Rect(1, phase), 1-beta*t.leak
+	start, keep := cmplx.Rect(1/unit, phase), 1-beta*t.leak
 	gain := t.estimate * complex(beta*unit*unit, 0)
+	x0, x1 := start*t.frame[0], start*t.frame[1]
+	u0, u1 := gain*x0, gain*x1
 	for range periods {
 		for turns := range slices.Chunk(t.turns, stretch) {
 			for k, turn := range turns {
-				x, line := start*turn, outputs[k:k+delay+1]
-				line[delay] = axes[0]*real(x)*w[0] + axes[1]*imag(x)*w[1]
-				e, u := floats.Dot(t.path, line), gain*x
-				w[0] = keep*w[0] - axes[0]*real(u)*e
-				w[1] = keep*w[1] - axes[1]*imag(u)*e
+				line := outputs[k : k+delay+1]
+				line[delay] = real(x0*turn)*w[0] + real(x1*turn)*w[1]
+				e := floats.Dot(t.path, line)
+				w[0] = keep*w[0] - real(u0*turn)*e
+				w[1] = keep*w[1] - real(u1*turn)*e
 				if size := math.Abs(w[0]) + math.Abs(w[1]); size > huge || size < tiny {
 					rescale(line[1:])
 				}
@@ -160,7 +178,8 @@ func (t *Tone) run(state, outputs []float64, beta, phase float64, periods int) (
 }
 
 // growth returns the logarithm of the growth of the weights in one step, at one phase, by
-// Arnoldi's method on a map long enough that few of the path's modes survive it.
+// Arnoldi's method on a map long enough that few of the path's modes survive it. It works in
+// double precision, which a surge can defeat: see toneProbe.
 func (t *Tone) growth(beta, phase float64) float64 {
 	const (
 		mostProducts = 30  // trades time against the number of modes that may survive
@@ -168,11 +187,7 @@ func (t *Tone) growth(beta, phase float64) float64 {
 	)
 	delay := len(t.path) - 1
 	periods := 1 + settling*delay/len(t.turns)
-	start := make([]float64, len(t.axes)+delay)
-	for i := range start { // with no pattern, so that it excites every mode
-		start[i] = math.Sin(float64((i + 1) * (i + 1)))
-	}
-	outputs := make([]float64, delay+min(stretch, len(t.turns)))
+	start, outputs := t.startState(), t.newOutputs()
 	// The map's size may be far beyond floating point, so its unit is the first image's length.
 	logUnit, isFirst := 0.0, true
 	scaled := func(dst, state []float64) {
@@ -199,39 +214,6 @@ func (t *Tone) work() float64 {
 	return float64(products * steps * (len(t.path) + 20))
 }
 
-// worst returns the phase with the most growth, and that growth. Phases that differ by a
-// step of the tone are alike. It looks between the points of its grid only if asked.
-func (t *Tone) worst(ctx context.Context, beta float64, closely bool) (phase, growth float64) {
-	const (
-		// The grid has as many points as some multiplications pay for, within limits. More would
-		// take longer, and be less likely to miss a narrow peak.
-		effort                  = 2e5
-		leastPoints, mostPoints = 2, 16
-		// The growth is flat at its peak, so this share of the spacing gives it twice the digits.
-		tolerance = 1e-5
-	)
-	points := int(min(max(leastPoints, effort/t.work()), mostPoints))
-	spacing := 2 * math.Pi / float64(len(t.turns)*points)
-	at := func(phase float64) float64 {
-		if ctx.Err() != nil {
-			return math.Inf(1)
-		}
-		return t.growth(beta, phase)
-	}
-	growth = math.Inf(-1)
-	for i := range points {
-		if g := at(spacing * float64(i)); g > growth {
-			phase, growth = spacing*float64(i), g
-		}
-	}
-	if closely {
-		decay := func(phase float64) float64 { return -at(phase) }
-		phase = solver.GoldenSection(decay, phase, spacing, tolerance*spacing)
-		growth = at(phase)
-	}
-	return phase, growth
-}
-
 // Contractive returns 2 / (max |X|^2 + leak), or 0 under a path. Below it no update can lengthen
 // the weights. Between it and the Bound they may surge in each cycle, by any factor.
 func (t *Tone) Contractive() float64 {
@@ -248,111 +230,19 @@ func (t *Tone) scale() float64 {
 	return 1 / (gain*longest*longest + t.leak)
 }
 
-// LogGrowth returns the logarithm of the factor by which the weights grow in one step, at the
-// worst phase. Weights off the plane count only if they leak, since otherwise they never move.
-func (t *Tone) LogGrowth(ctx context.Context, beta float64) (float64, error) {
-	// Beyond these limits, the factor's logarithm goes as beta, and the factor itself as beta.
-	// Rounding would hide a smaller growth, and a larger one could overflow within a step.
-	at := min(max(beta, 1e-7*t.scale()), 1e30*t.scale())
-	_, growth := t.worst(ctx, at, true)
-	if beta < at {
-		growth *= beta / at
-	} else {
-		growth += math.Log(beta) - math.Log(at)
+// likeTaps returns the same filter in a frame turned by 45 degrees. There, as in a filter's own
+// taps, the rounding of a weight along the long axis spills onto the short one.
+func (t *Tone) likeTaps() *Tone {
+	turned := *t
+	if len(t.axes) > 1 {
+		turned.frame[0] = (t.frame[0] + t.frame[1]) / math.Sqrt2
+		turned.frame[1] = (t.frame[0] - t.frame[1]) / math.Sqrt2
 	}
-	if pull := beta * t.leak; t.outside && t.leak > 0 {
-		growth = max(growth, math.Log1p(max(-pull, pull-2)))
-	}
-	return growth, ctx.Err()
+	return &turned
 }
 
-// Bound returns the smallest step size at which the weights grow at some phase. Stable and
-// unstable ranges can alternate, so it climbs in small steps before it bisects.
-func (t *Tone) Bound(ctx context.Context) (float64, error) {
-	const (
-		// The climb starts just inside the range that is known to be stable.
-		inside = 0.999
-		// Its stride is finer where a growth is cheap. These figures trade time against the
-		// width of an unstable range that it may step over.
-		leastStride, mostStride, effort = 0.002, 0.08, 5e7
-		// It gives up at this multiple of the usual bound.
-		highest = 1e9
-	)
-	lo := inside * t.Contractive()
-	if t.filtered {
-		var err error
-		lo, err = t.stableStep(ctx)
-		if err != nil {
-			return 0, err
-		}
-	}
-	stride := 1 + min(max(leastStride, t.work()/effort), mostStride)
-	hi := lo * stride
-	for !t.unstable(ctx, hi) {
-		if hi > highest*t.scale() {
-			return 0, solver.ErrAlwaysStable
-		}
-		lo = hi
-		hi *= stride
-	}
-	bound := t.narrow(ctx, lo, hi, stride)
-	if t.outside && t.leak > 0 {
-		bound = min(bound, 2/t.leak)
-	}
-	return bound, ctx.Err()
-}
+// advance returns the angle by which t advances in a step.
+func (t *Tone) advance() float64 { return math.Pi * float64(t.halves) / float64(t.period) }
 
-// leastGrowth is the growth that counts as unstable. Rounding can give less to a mode that
-// neither grows nor decays.
-const leastGrowth = 1e-13
-
-// unstable reports whether the weights grow at some phase of the grid.
-func (t *Tone) unstable(ctx context.Context, beta float64) bool {
-	_, growth := t.worst(ctx, beta, false)
-	return growth > leastGrowth
-}
-
-// stableStep returns a stable step size under a path, where none is known in advance.
-func (t *Tone) stableStep(ctx context.Context) (float64, error) {
-	const (
-		fall   = 4    // a larger factor takes fewer trials, and leaves a longer climb
-		lowest = 1e-6 // of the usual bound: so slow a filter does not feel the path's delay
-	)
-	beta := t.scale() / 2
-	for t.unstable(ctx, beta) && ctx.Err() == nil {
-		if beta < lowest*t.scale() {
-			return 0, fmt.Errorf("%w, since the path's estimate is more than 90 degrees out "+
-				"at the tone's frequency: improve it, or add `Leak`", solver.ErrNeverStable)
-		}
-		beta /= fall
-	}
-	return beta, nil
-}
-
-// narrow returns the bound, given an unstable step size hi, and one lo that is a stride below it
-// and stable on the grid of phases. It bisects at the worst phase, and then finds that again.
-func (t *Tone) narrow(ctx context.Context, lo, hi, stride float64) float64 {
-	const (
-		// The worst phase moves with the step size, but the bound is flat in it. So after a
-		// round that moves the bound by this share, the next would move it by about the square.
-		settled = 1e-6
-		// The bisection goes two digits beyond the 9 of a bound.
-		tolerance = 1e-11
-	)
-	last := math.Inf(1)
-	for last-hi > settled*hi && ctx.Err() == nil {
-		last = hi
-		phase, _ := t.worst(ctx, hi, true)
-		for t.growth(lo, phase) > leastGrowth && ctx.Err() == nil {
-			lo /= stride
-		}
-		for below := lo; hi-below > tolerance*hi && ctx.Err() == nil; {
-			if middle := (below + hi) / 2; t.growth(middle, phase) > leastGrowth {
-				hi = middle
-			} else {
-				below = middle
-			}
-		}
-	}
-	return hi
-}
+// leaksOutside reports whether weights off the plane move. They are multiplied by 1 - beta leak.
+func (t *Tone) leaksOutside() bool { return t.outside && t.leak > 0 }

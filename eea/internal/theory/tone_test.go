@@ -59,7 +59,7 @@ func TestToneBoundMatchesARun(t *testing.T) {
 		leaky, mismatched,
 		toneModel(2, 0.2, 0, 1), toneModel(8, 0.03, 0, 0, 0, 0, 0, 1, -0.5, 0.2),
 	} {
-		bound := must(must(NewTone(m)).Bound(t.Context()))
+		bound := must(must(NewTone(m)).Bound(t.Context())).Beta
 		if grows(m, 0.99*bound) || !grows(m, 1.02*bound) {
 			t.Errorf("the filter does not start to grow at %g for %s", bound, must(m.MarshalJSON()))
 		}
@@ -69,8 +69,8 @@ func TestToneBoundMatchesARun(t *testing.T) {
 func TestToneOfOneTap(t *testing.T) {
 	// At a quarter of the sample rate, the worst phase has x = A, 0, -A, 0.
 	tone := must(NewTone(toneModel(1, 0.25)))
-	near(t, "bound", must(tone.Bound(t.Context())), 2/2.25, 1e-9)
-	near(t, "growth", must(tone.LogGrowth(t.Context(), 0.1)), math.Log(1-0.1*2.25/2), 1e-9)
+	near(t, "bound", must(tone.Bound(t.Context())).Beta, 2/2.25, 1e-9)
+	near(t, "growth", toneStability(t, toneModel(1, 0.25), 0.1).Decays[0].LogRho, math.Log(1-0.1*2.25/2), 1e-9)
 }
 
 func TestToneWithEstimateOutOfPhase(t *testing.T) {

@@ -2,6 +2,8 @@ package theory
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"eea/eea/internal/method"
 	"eea/eea/model"
@@ -15,12 +17,16 @@ type ToneMethod struct {
 	independent bool
 	tone        *Tone
 	err         error
+
+	mutex      sync.Mutex // guards what Stability has found, for Basis
+	bound      ToneBound
+	roughRates bool // whether rounding has decided any rate that was asked for
 }
 
 // NewToneMethod takes a valid model that has a Tone.
 func NewToneMethod(s method.Subject, independent bool) *ToneMethod {
 	tone, err := NewTone(*s.Model)
-	return &ToneMethod{s, independent, tone, err}
+	return &ToneMethod{Subject: s, independent: independent, tone: tone, err: err}
 }
 
 // Check refuses a filter whose update on the tone's plane is not linear and periodic.
@@ -31,19 +37,39 @@ func (m *ToneMethod) Check(need method.Need) (float64, error) {
 	return 0, m.err
 }
 
-// Basis is exact, unless the tone's period is too long to follow.
+// Basis is exact, unless the tone's period is too long to follow, or Stability has met a surge
+// that it could not afford to follow. It has its notes only once Stability has run.
 func (m *ToneMethod) Basis() report.Basis {
-	switch {
-	case m.independent:
+	if m.independent {
 		return method.IndependentBasis()
-	case m.tone.Exact():
-		return method.ExactBasis()
 	}
-	nearby := report.Assumption{
-		Code: "nearby_frequency",
-		Text: "a frequency within 1e-5 of this one, whose own period is too long to follow",
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+
+	basis := method.ExactBasis()
+	estimate := func(code, text string) {
+		basis.Method, basis.Standing = "tone", report.Estimate
+		basis.Assumptions = append(basis.Assumptions, report.Assumption{Code: code, Text: text})
 	}
-	return report.Basis{Method: "tone", Standing: report.Estimate, Assumptions: []report.Assumption{nearby}}
+	if m.tone.rounded {
+		estimate("nearby_frequency",
+			"a frequency within 1e-5 of this one, whose own period is too long to follow")
+	}
+	if m.bound.IsLow {
+		estimate("surge_too_costly", "beta_max as the highest step size found stable, since the "+
+			"digits that the surge calls for would take too long (the bound may be far higher)")
+	}
+	if m.roughRates {
+		estimate("rates_with_rounding", "rates that include the rounding of double precision, "+
+			"which the surge amplifies")
+	}
+	if m.bound.Onset > 0 {
+		basis.Note("surge_beyond_rounding", "In double precision the filter itself diverges from "+
+			"a step size of about %.3g, below the bound of exact arithmetic: each cycle of the "+
+			"tone amplifies its rounding errors until they outgrow the weights. Noise surges "+
+			"likewise, so stay well below that.", m.bound.Onset)
+	}
+	return basis
 }
 
 // Stability finds the least step size at which some phase of the tone grows.
@@ -59,12 +85,37 @@ func (m *ToneMethod) Stability(ctx context.Context, need method.Need) (s method.
 		}))
 	}
 	m.Report("finding beta_max", -1)
-	if s.BetaMax, err = m.tone.Bound(ctx); err != nil {
+	bound, err := m.tone.Bound(ctx)
+	if err != nil {
 		return s, err
 	}
-	s.Contractive = m.tone.Contractive()
-	return m.WithDecays(s, need, inClosedForm(func(beta float64) (float64, error) {
-		growth, err := m.tone.LogGrowth(ctx, beta)
-		return float64(need.Moment) * growth, err
-	}))
+	m.mutex.Lock()
+	m.bound = bound
+	m.mutex.Unlock()
+
+	s.BetaMax, s.Contractive = bound.Beta, m.tone.Contractive()
+	return m.WithDecays(s, need, func(beta float64) (method.Decay, error) {
+		return m.decay(ctx, need, beta)
+	})
+}
+
+// decay returns the rate at a step size that was asked for, or else at a point of the trace.
+func (m *ToneMethod) decay(
+	ctx context.Context, need method.Need, beta float64,
+) (method.Decay, error) {
+	const roughDigits = 2 // a plot shows no more, and a rate with rounding in it has no more
+	isAsked := slices.Contains(need.Steps, beta)
+	digits, allowance := roughDigits, drawnAllowance
+	if isAsked {
+		digits, allowance = method.DecayDigits, rateAllowance
+	}
+	growth, digits, err := m.tone.LogGrowth(ctx, beta, digits, allowance)
+	if digits == 0 {
+		digits = roughDigits
+		m.mutex.Lock()
+		m.roughRates = m.roughRates || isAsked
+		m.mutex.Unlock()
+	}
+	logRho := float64(need.Moment) * growth
+	return method.Decay{Beta: beta, LogRho: logRho, Digits: digits}, err
 }
