@@ -70,7 +70,8 @@ func TestToneOfOneTap(t *testing.T) {
 	// At a quarter of the sample rate, the worst phase has x = A, 0, -A, 0.
 	tone := must(NewTone(toneModel(1, 0.25)))
 	near(t, "bound", must(tone.Bound(t.Context())).Beta, 2/2.25, 1e-9)
-	near(t, "growth", toneStability(t, toneModel(1, 0.25), 0.1).Decays[0].LogRho, math.Log(1-0.1*2.25/2), 1e-9)
+	decay := toneStability(t, toneModel(1, 0.25), 0.1).Decays[0]
+	near(t, "growth", decay.LogRho, math.Log(1-0.1*2.25/2), 1e-9)
 }
 
 func TestToneWithEstimateOutOfPhase(t *testing.T) {

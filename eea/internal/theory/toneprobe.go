@@ -162,9 +162,10 @@ func (p *toneProbe) rate(beta float64, wanted int) (growth float64, digits int) 
 		if p.isSwamped(doubt) {
 			continue
 		}
+		doubt = max(doubt, p.slack(beta, phase, found))
 		growth, digits = found, digitsOf(found, doubt, wanted)
-		if digits == wanted || leastGain*doubt > lastDoubt {
-			return growth, digitsOf(growth, p.slack(beta, phase, growth), digits)
+		if digits == wanted || leastGain*doubt > lastDoubt || p.isSwamped(doubt) {
+			break
 		}
 		lastDoubt = doubt
 	}
@@ -183,7 +184,7 @@ func (p *toneProbe) slack(beta, phase, growth float64) float64 {
 }
 
 // digitsOf returns the digits that an error leaves to a growth, from 1 to most. The error is only
-// one sample, so it must leave a digit to spare.
+// sampled, so it must leave a digit to spare.
 func digitsOf(growth, err float64, most int) int {
 	left := math.Log10(math.Abs(growth)/err) - 1
 	if !(left >= 1) {

@@ -60,10 +60,11 @@ func TestToneThroughASurge(t *testing.T) {
 		{2, 1, 401, 1, 0.01, nil},
 		{1, 499, 1000, 3, 0.2, nil},
 		{16, 1, 200, 1, 0, []float64{1, -0.3}}, // doubles are wrong only in the last digit
+		{3, 1, 1000, 2, 0, []float64{0, 1, 0.5}},
 		{2, 1, 500, 1, 0, []float64{1, 0.1}},
 		{4, 249, 500, 1, 0.05, []float64{1, -0.2, 0.05}},
 	} {
-		t.Run(fmt.Sprint(c), func(t *testing.T) { checkTone(t, c, 0.001, 0.95, 1.01) })
+		t.Run(fmt.Sprint(c), func(t *testing.T) { checkTone(t, c, 0.001, 0.97, 1.01) })
 	}
 }
 
