@@ -101,8 +101,8 @@ func (c comparison) addToneBounds() {
 	}
 	c.add("beta_contractive", "2/max|X|^2", c.Contractive, "below this, no update can move the weights away")
 	if c.Contractive < 0.99*c.BetaMax {
-		c.Note("surges", "From %.4g to beta_max the filter converges, but its error can surge in each "+
-			"cycle of the tone.", c.Contractive)
+		c.Note("surges", "From %.4g to beta_max the filter converges in exact arithmetic, but its error can "+
+			"surge in each cycle of the tone.", c.Contractive)
 	}
 }
 

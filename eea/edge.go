@@ -250,7 +250,7 @@ func (s *stage) addGains(ctx context.Context, answer *report.Answer, p edge.Prob
 // judgeEdge adds notes on what the edge means, and on what sets it.
 func (s *stage) judgeEdge(ctx context.Context, answer *report.Answer, p edge.Problem, found edge.Result) error {
 	answer.Note("edge", "The edge is where the filter blows up, and is no step size to use: stay below half "+
-		"of it. `Question: tune` chooses one.")
+		"of it, or let `Question: tune` choose.")
 	a := s.model.Algorithm
 	if a.Guard == model.GuardOn {
 		answer.Note("unguarded", "This is the edge of the filter as published. The guard would hide a divergence.")

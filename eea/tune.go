@@ -10,6 +10,7 @@ import (
 	"eea/eea/internal/figure"
 	"eea/eea/internal/tune"
 	"eea/eea/model"
+	"eea/eea/recording"
 	"eea/eea/report"
 )
 
@@ -131,9 +132,7 @@ func (q *inquiry) tuning(ctx context.Context, s *stage) (*report.Answer, error) 
 	answer := q.stageAnswer(s, c.filter(), "Tuned filter", basis)
 	c.addSetting(answer, "the step size to use")
 	s.addAttenuations(answer, c.Outcome)
-	const settledFrom, within = 0.25, 3 // of the run, and dB
-	reached := c.Outcome.Reached(c.Outcome.Since(settledFrom).Attenuation(), within)
-	s.addTime(answer, "reached_at", "reached at", reached, "within 3 dB of the later attenuation")
+	s.addReached(answer, c.Outcome)
 	answer.Figure = figure.Tuning(c.problem, c.Result, s.rate)
 	addCreep(answer, s.model)
 	addNoEffect(answer, c.Outcome)
@@ -149,3 +148,18 @@ func (c choice) addSetting(answer *report.Answer, remark string) {
 		addEdge(answer, c.Edge)
 	}
 }
+
+// addReached says when the attenuation first came near to what it is after settling.
+func (s *stage) addReached(answer *report.Answer, o *recording.Outcome) {
+	const mostWithin, shareWithin = 3, 0.25
+	level := o.Since(tune.Settling).Attenuation()
+	if !(level > 0) {
+		return
+	}
+	level = min(level, mostAttenuation)
+	near := level - min(mostWithin, shareWithin*level)
+	s.addTime(answer, "reached_at", "reached at", o.Reached(near), fmt.Sprintf("where the attenuation passes %.1f dB", near))
+}
+
+// mostAttenuation, in dB, is where rounding takes over.
+const mostAttenuation = 200

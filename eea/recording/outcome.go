@@ -46,11 +46,11 @@ func (o *Outcome) Since(share float64) Powers {
 }
 
 // Reached returns the first sample from which the attenuation, over a hundredth of the run, is
-// within so many dB of a level. It returns the run's length if there is none.
-func (o *Outcome) Reached(level, within float64) int64 {
+// at least a level in dB. It returns the run's length if there is none.
+func (o *Outcome) Reached(level float64) int64 {
 	width := max(1, len(o.Stretches)/100)
 	for i := range len(o.Stretches) - width + 1 {
-		if p := pooled(o.Stretches[i : i+width]); p.Attenuation() >= level-within {
+		if p := pooled(o.Stretches[i : i+width]); p.Attenuation() >= level {
 			return p.Start
 		}
 	}

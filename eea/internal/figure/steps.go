@@ -30,13 +30,13 @@ func Gains(found edge.Result) Drawing {
 
 // Tuning draws the held-out attenuation against the step size for each eps, and the chosen run.
 func Tuning(p tune.Problem, r tune.Result, rate int) Drawing {
-	scores := chart.Panel{X: logStepAxis(), Y: decibels("held-out attenuation")}
+	scores := chart.Panel{X: logStepAxis(), Y: decibels("later held-out attenuation")}
 	scores.Series = make([]chart.Series, len(p.Filters))
 	for _, s := range r.Grid {
 		score := math.NaN()
 		if s.Outcome != nil {
-			all := s.Outcome.Since(0)
-			score = all.Desired / all.HeldOut
+			late := s.Outcome.Since(tune.Settling)
+			score = late.Desired / late.HeldOut
 		}
 		series := &scores.Series[s.Filter]
 		series.X = append(series.X, s.Beta)

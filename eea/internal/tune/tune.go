@@ -3,7 +3,6 @@
 package tune
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -62,11 +61,9 @@ func (p Problem) Solve(ctx context.Context) (Result, error) {
 	if err := p.play(ctx, grid); err != nil {
 		return Result{}, err
 	}
-	ranked := slices.DeleteFunc(slices.Clone(grid), func(s Setting) bool { return s.Outcome == nil })
-	slices.SortStableFunc(ranked, func(a, b Setting) int {
-		return cmp.Compare(a.Outcome.Since(0).HeldOut, b.Outcome.Since(0).HeldOut)
-	})
-	for _, s := range ranked {
+	for left := scores(grid); len(left) > 0; {
+		at := best(left)
+		s := left[at].Setting
 		if p.isGuarded() {
 			return Result{Setting: s, Grid: grid}, nil
 		}
@@ -74,6 +71,7 @@ func (p Problem) Solve(ctx context.Context) (Result, error) {
 		if err != nil || s.Beta <= mostShare*found.Edge.Beta {
 			return Result{s, found, grid}, err
 		}
+		left = slices.Delete(left, at, at+1)
 	}
 	return Result{}, ErrNoSetting
 }
