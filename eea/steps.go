@@ -5,40 +5,65 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"eea/eea/model"
+	"eea/eea/recording"
 	"eea/eea/report"
 )
 
 // Steps are a step size for each update.
 type Steps struct {
 	floats []float64
-	texts  []string // every digit of each, if they came from a file
+	texts  []string // every digit of each, if they came from a text
 }
 
 // StepsOf returns the given step sizes.
 func StepsOf(steps ...float64) *Steps { return &Steps{floats: steps} }
 
-// ReadSteps reads a curve that eea wrote, in any format, or a column of numbers.
+// ReadSteps is LoadSteps for a file that is already open. Its errors name no file.
 func ReadSteps(file io.Reader) (*Steps, error) {
-	texts, err := report.ReadSteps(file, MostIterations)
+	steps, err := LoadSteps("-", file)
+	if named, ok := errors.AsType[*recording.Error](err); ok {
+		err = named.Err
+	}
+	return steps, err
+}
+
+// LoadSteps reads a curve that eea wrote, in any format, or a list that a name such as
+// "steps.mat:mu" stands for. The path "-" stands for stdin.
+func LoadSteps(name string, stdin io.Reader) (*Steps, error) {
+	list := recording.List{Name: name, Most: MostIterations, Stdin: stdin}
+	list.ReadText = func(text io.Reader) ([]string, error) { return report.ReadSteps(text, MostIterations) }
+	values, texts, err := list.Read()
 	if err != nil {
 		return nil, err
 	}
-	if len(texts) == 0 {
-		return nil, errors.New("holds no step sizes")
+	steps := &Steps{values, texts}
+	if err := steps.settle(); err != nil {
+		return nil, &recording.Error{Path: recording.PathOf(name), Err: err}
 	}
-	s := &Steps{make([]float64, len(texts)), texts}
-	for k, text := range texts {
-		if s.floats[k], err = parseStep(text); err != nil {
-			return nil, fmt.Errorf("beta(%d): %w", k, err)
+	return steps, nil
+}
+
+// settle parses the texts, if there are any, and checks every step size.
+func (s *Steps) settle() error {
+	s.floats = slices.Grow(s.floats, len(s.texts))
+	for k, text := range s.texts {
+		beta, err := parseStep(text)
+		if err != nil {
+			return fmt.Errorf("beta(%d): %w", k, err)
 		}
-		if s.floats[k] < 0 {
-			return nil, fmt.Errorf("beta(%d) is negative: %s", k, model.Quote(text))
-		}
+		s.floats = append(s.floats, beta)
 	}
-	return s, nil
+	if len(s.floats) == 0 {
+		return errors.New("holds no step sizes")
+	}
+	if k := slices.IndexFunc(s.floats, func(beta float64) bool { return beta < 0 }); k >= 0 {
+		return fmt.Errorf("beta(%d) is negative: %g", k, s.floats[k])
+	}
+	return nil
 }
 
 func parseStep(text string) (float64, error) {

@@ -3,28 +3,26 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/big"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 
-	"eea/eea/columns"
 	"eea/eea/model"
+	"eea/eea/recording"
 )
 
 // list reads numbers written as 1,-0.9 or [1 -0.9], or in the file that follows an @. Of
 // several columns there it takes the one with the title.
-func (j *job) list(title, text string) (_ []model.Number, err error) {
-	var items []string
-	if path, isFile := strings.CutPrefix(strings.TrimSpace(text), "@"); isFile {
-		err = j.read(path, func(r io.Reader) (err error) {
-			items, err = columns.ReadColumn(r, title, model.MostTaps)
-			return err
-		})
-	} else {
-		items, err = splitList(text)
+func (j *job) list(title, text string) ([]model.Number, error) {
+	if name, isFile := strings.CutPrefix(strings.TrimSpace(text), "@"); isFile {
+		if err := j.files.protect(recording.PathOf(name)); err != nil {
+			return nil, err
+		}
+		return recording.List{Name: name, Title: title, Most: model.MostTaps, Stdin: os.Stdin}.Numbers()
 	}
+	items, err := splitList(text)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ const (
 const readSize = 64 << 10
 
 // ErrBinary says that a file is not text.
-var ErrBinary = errors.New("is binary data, not text: save the numbers as CSV")
+var ErrBinary = errors.New("is binary data, not text: save the numbers as CSV, .mat, .npy or WAV")
 
 // A line is one that is not blank.
 type line struct {
@@ -55,6 +55,7 @@ type lines struct {
 	count    int
 	unended  bool
 	longest  gap // since the last line that is not a comment
+	octave   octave
 }
 
 func newLines(r io.Reader) *lines {
@@ -116,6 +117,9 @@ func (l *lines) next() (line, error) {
 		}
 		if next.comment {
 			next.text = bytes.TrimLeft(trimmed, "#% ")
+			if err := l.octave.check(next.text); err != nil {
+				return line{}, err
+			}
 		} else {
 			next.text = withoutComment(text)
 			l.longest = gap{}

@@ -53,7 +53,24 @@ func ReadColumn(source io.Reader, title string, mostRows int) ([]string, error) 
 	default:
 		return nil, fmt.Errorf("has %d columns, and none is titled %q", r.Width(), title)
 	}
-	columns, err := r.collect([]int{at}, mostRows)
+	return r.collectOne(at, mostRows)
+}
+
+// ReadChosen reads the column with a given number, from 1, or a given title.
+func ReadChosen(source io.Reader, choice string, mostRows int) ([]string, error) {
+	r, err := NewReader(source)
+	if err != nil {
+		return nil, err
+	}
+	at, err := Choose("column", choice, r.Width(), r.Titles())
+	if err != nil {
+		return nil, err
+	}
+	return r.collectOne(r.kept[at], mostRows)
+}
+
+func (r *Reader) collectOne(place, mostRows int) ([]string, error) {
+	columns, err := r.collect([]int{place}, mostRows)
 	if err != nil {
 		return nil, err
 	}

@@ -7,33 +7,24 @@ import (
 	"io"
 	"math"
 	"os"
-
-	wav "github.com/tphakala/go-wav"
 )
 
 const (
 	mostChannels  = 256
 	largestSample = 1e20 // so that sums of fourth powers stay finite
+	readSize      = 64 << 10
 )
-
-// A format is a file's samples and what its header says of them.
-type format struct {
-	channels, rate int
-	titles         []string
-	// decode fills dst with whole frames, one sample of each channel in turn, and
-	// returns how many samples that is. It falls short only at the end.
-	decode func(dst []float64) (int, error)
-}
 
 // A file is an open recording.
 type file struct {
 	format
 	io.Closer
 	path    string
-	samples int64 // read so far
+	frames  []float64 // the last block, with one sample of each channel in turn
+	samples int64     // read so far
 }
 
-func open(path string) (*file, error) {
+func open(path, variable string) (*file, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -41,43 +32,91 @@ func open(path string) (*file, error) {
 	case info.IsDir():
 		return nil, fileError(path, errors.New("is a folder: name a WAV file or a file of numbers"))
 	case !info.Mode().IsRegular():
-		return nil, fileError(path, errors.New("is a pipe or a device, and a recording is read more than once: save it to a file"))
+		const message = "is a pipe or a device, and a recording is read more than once: save it to a file"
+		return nil, fileError(path, errors.New(message))
 	}
 	source, err := os.Open(path)
 	if err != nil {
 		return nil, fileError(path, err)
 	}
-	f := &file{Closer: source, path: path}
-	buffered := bufio.NewReaderSize(source, 64<<10)
-	if magic, _ := buffered.Peek(12); wav.Sniff(magic) {
-		f.format, err = openWAV(source, info.Size())
-	} else {
-		f.format, err = openText(buffered)
-	}
-	if err == nil && f.channels > mostChannels {
-		err = fmt.Errorf("has %d channels, and the limit is %d: if each row is a signal, save the transpose", f.channels, mostChannels)
+	found, err := readFormat(source, info.Size(), variable)
+	if err == nil && found.channels > mostChannels {
+		const message = "has %d channels, and the limit is %d: if each row is a signal, save the transpose"
+		err = fmt.Errorf(message, found.channels, mostChannels)
 	}
 	if err != nil {
 		source.Close()
 		return nil, fileError(path, err)
 	}
-	return f, nil
+	return &file{format: found, Closer: source, path: path}, nil
 }
 
-// read is decode, with every sample checked.
-func (f *file) read(dst []float64) (int, error) {
-	n, err := f.decode(dst)
-	if err != nil {
-		return 0, fileError(f.path, err)
+func readFormat(source *os.File, size int64, variable string) (format, error) {
+	buffered := bufio.NewReaderSize(source, readSize)
+	head, _ := buffered.Peek(headSize) // a shorter file is for its reader to judge
+	openBinary, err := binaryOpener(head)
+	switch {
+	case err != nil:
+		return format{}, err
+	case openBinary == nil:
+		return openText(buffered)
 	}
-	for i, x := range dst[:n] {
+	return openBinary(io.NewSectionReader(source, 0, size), variable)
+}
+
+// focus readies the file to give a channel, and returns that channel's place in a frame. Where
+// the channels lie one after another, the file then gives no other.
+func (f *file) focus(channel int) (int, error) {
+	if channel < 0 || channel >= f.channels {
+		return 0, fileError(f.path, fmt.Errorf("has no channel %d", channel+1))
+	}
+	if f.decoderOf == nil {
+		return channel, nil
+	}
+	f.decode = f.decoderOf(channel)
+	f.channels = 1
+	return 0, nil
+}
+
+// advance reads the next block of frames, which is short only at the end, and checks every sample.
+func (f *file) advance() error {
+	if f.frames == nil {
+		f.frames = make([]float64, BlockSize*f.channels)
+	}
+	n, err := f.decode(f.frames[:cap(f.frames)])
+	if err != nil {
+		return fileError(f.path, err)
+	}
+	f.frames = f.frames[:n]
+	if i := firstUnusable(f.frames); i >= 0 {
+		const message = "sample %d is not a number of size at most %g: repair or rescale the recording"
+		at := (f.samples+int64(i))/int64(f.channels) + 1
+		return fileError(f.path, fmt.Errorf(message, at, largestSample))
+	}
+	f.samples += int64(n)
+	if f.samples == 0 {
+		return fileError(f.path, errors.New("holds no samples"))
+	}
+	return nil
+}
+
+// appendChannel appends the samples at one place in each frame of the last block.
+func (f *file) appendChannel(dst []float64, place int) []float64 {
+	if f.channels == 1 {
+		return append(dst, f.frames...)
+	}
+	for i := place; i < len(f.frames); i += f.channels {
+		dst = append(dst, f.frames[i])
+	}
+	return dst
+}
+
+// firstUnusable returns the index of a sample that is too large or is not a number, or -1.
+func firstUnusable(samples []float64) int {
+	for i, x := range samples {
 		if !(math.Abs(x) <= largestSample) {
-			at := (f.samples+int64(i))/int64(f.channels) + 1
-			return 0, fileError(f.path, fmt.Errorf("sample %d is not a number of size at most %g: repair or rescale the recording", at, largestSample))
+			return i
 		}
 	}
-	if f.samples += int64(n); f.samples == 0 {
-		return 0, fileError(f.path, errors.New("holds no samples"))
-	}
-	return n, nil
+	return -1
 }

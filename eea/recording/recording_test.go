@@ -136,7 +136,7 @@ func TestFaults(t *testing.T) {
 		"line 3":                                    save(t, []byte(".1\n.2\nx\n")),
 		"transpose":                                 save(t, bytes.Repeat([]byte(strings.Repeat(".5 ", 300)+"\n"), 2)),
 		"more than 5000":                            save(t, bytes.Repeat([]byte("1\n"), 5001)),
-		"neither WAV nor text":                      save(t, []byte("fLaC\x00")),
+		"is not WAV, FLAC":                          save(t, []byte("\x7FELF\x00")),
 		"folder":                                    t.TempDir(),
 	} {
 		_, _, err := Load(t.Context(), name, 5000)

@@ -11,27 +11,22 @@ const BlockSize = 4096
 
 // Stream reads some signals side by side, and passes visit an equally long block of
 // each, until the shortest ends. visit may change the blocks, which last until it
-// returns. Stream returns the whole length of each signal.
+// returns, and its error ends the stream at once. Stream returns the whole length of
+// each signal, which its Delay does not change.
 func Stream(ctx context.Context, signals []Signal, visit func(blocks [][]float64) error) ([]int64, error) {
 	if _, err := CommonRate(signals...); err != nil {
 		return nil, err
 	}
-	files, frames := make([]*file, len(signals)), make([][]float64, len(signals))
-	opener := make([]int, len(signals)) // the first signal with the same file
-	storage, blocks := make([]float64, BlockSize*len(signals)), make([][]float64, len(signals))
-	for i, s := range signals {
-		if opener[i] = slices.IndexFunc(signals, func(o Signal) bool { return o.Path == s.Path }); opener[i] == i {
-			f, err := open(s.Path)
-			if err != nil {
-				return nil, err
-			}
-			defer f.Close()
-			files[i], frames[i] = f, make([]float64, BlockSize*f.channels)
+	var tracks []*track
+	for _, s := range signals {
+		t, err := newTrack(s, tracks)
+		if err != nil {
+			return nil, err
 		}
-		if s.Channel < 0 || s.Channel >= files[opener[i]].channels {
-			return nil, fileError(s.Path, fmt.Errorf("has no channel %d", s.Channel+1))
-		}
+		defer t.close()
+		tracks = append(tracks, t)
 	}
+	blocks := make([][]float64, len(signals))
 	lengths := make([]int64, len(signals))
 	for longest := len(signals); longest > 0; {
 		if err := ctx.Err(); err != nil {
@@ -39,27 +34,21 @@ func Stream(ctx context.Context, signals []Signal, visit func(blocks [][]float64
 		}
 		shortest := BlockSize
 		longest = 0
-		for i, s := range signals {
-			if f := files[i]; f != nil {
-				n, err := f.read(frames[i][:cap(frames[i])])
-				if err != nil {
-					return nil, err
-				}
-				frames[i] = frames[i][:n]
+		for i, t := range tracks {
+			block, err := t.next()
+			if err != nil {
+				return nil, err
 			}
-			interleaved, channels := frames[opener[i]], files[opener[i]].channels
-			n := len(interleaved) / channels
-			for k := range n {
-				storage[i*BlockSize+k] = interleaved[k*channels+s.Channel]
-			}
-			lengths[i] += int64(n)
-			shortest, longest = min(shortest, n), max(longest, n)
+			blocks[i] = block
+			lengths[i] += int64(len(block))
+			shortest = min(shortest, len(block))
+			longest = max(longest, len(block))
 		}
 		if shortest == 0 {
 			continue
 		}
 		for i := range blocks {
-			blocks[i] = storage[i*BlockSize:][:shortest]
+			blocks[i] = blocks[i][:shortest]
 		}
 		if err := visit(blocks); err != nil {
 			return nil, err

@@ -20,7 +20,7 @@ var (
 func openText(source io.Reader) (format, error) {
 	table, err := columns.NewReader(source)
 	if errors.Is(err, columns.ErrBinary) {
-		return format{}, errors.New("is neither WAV nor text: convert it to WAV, or save its numbers as CSV")
+		return format{}, errors.New("is not WAV, FLAC, .mat, .npy, .npz or text: convert it to one of those")
 	} else if err != nil {
 		return format{}, err
 	}
@@ -36,10 +36,13 @@ func openText(source io.Reader) (format, error) {
 		}
 		ahead, firstColumn = append(ahead, row...), append(firstColumn, row[0])
 	}
-	if step := evenStep(firstColumn); step > 0 || width > 1 && f.titles != nil && timeTitle.MatchString(f.titles[0]) {
-		if f.channels--; f.titles != nil {
-			if rate := math.Round(1 / step); secondsTitle.MatchString(f.titles[0]) && rate < 1e9 && math.Abs(rate*step-1) < 1e-3 {
-				f.rate = int(rate)
+	step := evenStep(firstColumn)
+	isTitledTime := width > 1 && f.titles != nil && timeTitle.MatchString(f.titles[0])
+	if step > 0 || isTitledTime {
+		f.channels--
+		if f.titles != nil {
+			if secondsTitle.MatchString(f.titles[0]) {
+				f.rate = wholeRate(1 / step)
 			}
 			f.titles = f.titles[1:]
 		}

@@ -11,16 +11,18 @@ import (
 
 	wav "github.com/tphakala/go-wav"
 	"github.com/tphakala/go-wav/pcm"
+	"gonum.org/v1/gonum/floats"
+
+	"eea/eea/recording/internal/arrays"
 )
 
-// openWAV takes the file and its length in bytes.
-func openWAV(file io.ReaderAt, length int64) (format, error) {
+func openWAV(file *io.SectionReader, _ string) (format, error) {
 	layout := readWAVLayout(file)
 	var options []pcm.Option
-	if layout.wasPiped(length) {
+	if layout.wasPiped(file.Size()) {
 		options = append(options, pcm.WithIgnoreLength())
 	}
-	decoder, err := pcm.NewDecoder(io.NewSectionReader(file, 0, length), options...)
+	decoder, err := pcm.NewDecoder(file, options...)
 	if err != nil {
 		_, reason, _ := strings.Cut(err.Error(), ": ") // after the name of a package
 		reason = strings.TrimPrefix(reason, "go-wav: ")
@@ -134,21 +136,18 @@ func convertPadded(dst []float64, raw []byte) error {
 
 // convert scales samples so that full scale is 1.
 func convert(dst []float64, raw []byte, info wav.StreamInfo) {
-	order := binary.LittleEndian
-	for i := range dst {
-		switch {
-		case info.BitDepth == 16:
-			dst[i] = float64(int16(order.Uint16(raw[2*i:]))) / (1 << 15)
-		case info.BitDepth == 8:
-			dst[i] = (float64(raw[i]) - 128) / 128
-		case info.BitDepth == 24:
-			dst[i] = float64(int32(order.Uint16(raw[3*i:]))|int32(int8(raw[3*i+2]))<<16) / (1 << 23)
-		case info.BitDepth == 64:
-			dst[i] = math.Float64frombits(order.Uint64(raw[8*i:]))
-		case info.Format == wav.SampleFormatFloat:
-			dst[i] = float64(math.Float32frombits(order.Uint32(raw[4*i:])))
-		default:
-			dst[i] = float64(int32(order.Uint32(raw[4*i:]))) / (1 << 31)
-		}
+	encoding := arrays.Encoding{Kind: arrays.Signed, Size: info.BytesPerSample()}
+	switch {
+	case info.Format == wav.SampleFormatFloat:
+		encoding.Kind = arrays.Float
+		encoding.Decode(dst, raw)
+		return
+	case info.BitDepth == 8:
+		encoding.Kind = arrays.Unsigned
+		encoding.Decode(dst, raw)
+		floats.AddConst(-128, dst)
+	default:
+		encoding.Decode(dst, raw)
 	}
+	floats.Scale(math.Ldexp(1, 1-info.BitDepth), dst)
 }
