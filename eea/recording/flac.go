@@ -22,7 +22,7 @@ func isFLAC(head []byte) bool {
 }
 
 func openFLAC(file *io.SectionReader, _ string) (format, error) {
-	decoder, err := pcm.NewDecoder(file)
+	decoder, err := pcm.NewDecoder(withoutLastTag(file))
 	if err != nil {
 		return format{}, flacFault(err)
 	}
@@ -35,6 +35,17 @@ func openFLAC(file *io.SectionReader, _ string) (format, error) {
 		promised: info.TotalSamples,
 	}
 	return format{channels: info.Channels, rate: info.SampleRate, decode: r.decode}, nil
+}
+
+// withoutLastTag drops an ID3 tag of version 1, which the decoder would take for a damaged frame.
+func withoutLastTag(file *io.SectionReader) *io.SectionReader {
+	const tagSize = 128
+	var mark [3]byte
+	start := file.Size() - tagSize
+	if _, err := file.ReadAt(mark[:], start); err != nil || string(mark[:]) != "TAG" {
+		return file
+	}
+	return io.NewSectionReader(file, 0, start)
 }
 
 func flacFault(err error) error {

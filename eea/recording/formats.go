@@ -61,7 +61,7 @@ func foreignFormat(head []byte) error {
 		return bytes.HasPrefix(head[min(offset, len(head)):], []byte(mark))
 	}
 	switch {
-	case has(0, "MATLAB 7.3 MAT-file"):
+	case has(0, "MATLAB") && has(headSize-4, "\x00\x02IM"): // the version; the text may say 7.0
 		return errors.New("is a MAT-file of version 7.3, which is HDF5: " + saveAgain)
 	case has(0, "\x89HDF"):
 		return errors.New("is HDF5: " + saveAgain + ", or in Python with numpy.save")

@@ -112,7 +112,9 @@ func TestFLAC(t *testing.T) {
 		expectSignal(t, fmt.Sprintf("testdata/stereo%d.flac:2", bits), want, 24000)
 	}
 	tagged := append([]byte("ID3\x04\x00\x00\x00\x00\x01\x02"), make([]byte, 130)...)
-	expectSignal(t, save(t, append(tagged, fixture(t, "stereo16.flac")...))+":2", want, 24000)
+	tagged = append(tagged, fixture(t, "stereo16.flac")...)
+	tagged = fmt.Appendf(tagged, "%-128s", "TAG")
+	expectSignal(t, save(t, tagged)+":2", want, 24000)
 }
 
 // matFile lays out a matrix x of doubles that are stored as 16-bit integers, as MATLAB stores whole ones.
@@ -207,16 +209,17 @@ func TestAdviceForVariables(t *testing.T) {
 }
 
 func TestAdviceForOtherFormats(t *testing.T) {
+	version73 := fmt.Sprintf("%-124s\x00\x02IM", "MATLAB 7.3 MAT-file")
 	for head, want := range map[string]string{
-		"MATLAB 7.3 MAT-file, Platform": "save -v7",
-		"\x89HDF\r\n":                   "save -v7",
-		"ID3\x03":                       "ffmpeg -i in.mp3",
-		"\xFF\xFB\x90":                  "ffmpeg -i in.mp3",
-		"OggS":                          "ffmpeg -i in.ogg",
-		"\x00\x00\x00\x20ftypM4A ":      "ffmpeg -i in.m4a",
-		"FORM\x00\x00\x01\x00AIFF":      "ffmpeg -i in.aiff",
-		"\x1F\x8B\x08":                  "gunzip",
-		"\x93NUMPY\x04":                 "version 4",
+		version73:                  "save -v7",
+		"\x89HDF\r\n":              "save -v7",
+		"ID3\x03":                  "ffmpeg -i in.mp3",
+		"\xFF\xFB\x90":             "ffmpeg -i in.mp3",
+		"OggS":                     "ffmpeg -i in.ogg",
+		"\x00\x00\x00\x20ftypM4A ": "ffmpeg -i in.m4a",
+		"FORM\x00\x00\x01\x00AIFF": "ffmpeg -i in.aiff",
+		"\x1F\x8B\x08":             "gunzip",
+		"\x93NUMPY\x04":            "version 4",
 	} {
 		_, err := Find(save(t, append([]byte(head), make([]byte, 200)...)))
 		expectFault(t, err, want)
