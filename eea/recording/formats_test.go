@@ -135,7 +135,8 @@ func matFile(order binary.ByteOrder, compress bool, rows, columns uint32, values
 		w.Close()
 		variable = append(words(15, uint32(packed.Len())), packed.Bytes()...)
 	}
-	header, _ := binary.Append(fmt.Appendf(nil, "%-124s", "MATLAB 5.0 MAT-file"), order, []uint16{0x100, 'M'<<8 | 'I'})
+	header := fmt.Appendf(nil, "%-124s", "MATLAB 5.0 MAT-file")
+	header, _ = binary.Append(header, order, []uint16{0x100, 'M'<<8 | 'I'})
 	return append(header, variable...)
 }
 
@@ -304,7 +305,8 @@ func TestMemoryDoesNotGrowWithLength(t *testing.T) {
 		"flac": func(n int) []byte {
 			var file bytes.Buffer
 			raw, _ := binary.Append(nil, binary.LittleEndian, twoChannels(n))
-			if err := pcm.EncodeInterleaved(&file, pcm.Config{SampleRate: 8000, BitDepth: 16, Channels: 2}, raw); err != nil {
+			config := pcm.Config{SampleRate: 8000, BitDepth: 16, Channels: 2}
+			if err := pcm.EncodeInterleaved(&file, config, raw); err != nil {
 				t.Fatal(err)
 			}
 			return file.Bytes()

@@ -120,7 +120,8 @@ func (l List) values(openBinary opener, whole *io.SectionReader, path, choice st
 		return nil, err
 	}
 	if s.Channels > 1 && !s.Chosen {
-		return nil, fmt.Errorf("has %d channels, and a list is one of them: choose it, as in %s:1", s.Channels, s.Name())
+		const message = "has %d channels, and a list is one of them: choose it, as in %s:1"
+		return nil, fmt.Errorf(message, s.Channels, s.Name())
 	}
 	f := &file{format: found, path: path}
 	place, err := f.focus(s.Channel)

@@ -33,8 +33,11 @@ func TestScaleAndDelay(t *testing.T) {
 		changed.Delay = delay
 		got, lengths := streamAll(t, changed, plain)
 		late := append(make([]float64, delay), mapped(want, -0.5, 0)...)[:length]
-		if !slices.Equal(got[0], late) || !slices.Equal(got[1], want) || !slices.Equal(lengths, []int64{length, length}) {
-			t.Errorf("a delay of %d is wrong, with lengths %v", delay, lengths)
+		if !slices.Equal(got[0], late) || !slices.Equal(got[1], want) {
+			t.Errorf("a delay of %d gives the wrong samples", delay)
+		}
+		if !slices.Equal(lengths, []int64{length, length}) {
+			t.Errorf("a delay of %d gives the lengths %v", delay, lengths)
 		}
 	}
 }
