@@ -45,16 +45,15 @@ func (q *inquiry) fit(ctx context.Context, in recordings) (*report.Answer, error
 	in.describe(answer, lengths, "input", "desired")
 	addFittedTaps(answer, "b", "M", fitted.Model.B, q.M)
 	addProcess(answer, "input", fitted.Input, fitted.Model.InputVar)
+	addMean(answer, fitted)
 	if len(in.signals) == 2 {
 		q.addFittedPlant(answer, fitted)
 		if err := in.addAlignment(ctx, answer, q.Model.N); err != nil {
 			return nil, err
 		}
 	}
-	answer.Add("fits_well", "", report.Bool(len(fitted.Doubts) == 0), "")
-	for _, doubt := range fitted.Doubts {
-		answer.Note("poor_fit", "%s", doubt)
-	}
+	in.addOrigin(answer)
+	in.addDoubts(answer, fitted)
 	if len(in.signals) == 1 {
 		answer.Note("default_plant", "Without a desired signal the plant and the noise are defaults. "+
 			"That does not matter to stability; for steady and curve, give `Plant` and `SNR`.")
@@ -66,10 +65,64 @@ func (q *inquiry) fit(ctx context.Context, in recordings) (*report.Answer, error
 	return answer, nil
 }
 
+// addMean gives the mean that the model has, which is 0 if the measured one is negligible.
+func addMean(answer *report.Answer, fitted *fit.Result) {
+	mean := fitted.Model.InputMean.Float()
+	answer.Add("input_mean", when(mean != 0, "input mean"), whole(mean), "which the power leaves out")
+	if share := mean * mean / (mean*mean + fitted.Input.Power); share > 0.1 {
+		answer.Note("input_mean", "The input's mean holds %.0f%% of its power, and the model keeps it. "+
+			"A high-pass before the filter would remove it, and allow a larger step.", 100*share)
+	}
+}
+
+// addOrigin says how to play the input again. report.ReadModel reads it back.
+func (in recordings) addOrigin(answer *report.Answer) {
+	input := in.signals[0]
+	answer.Add("recording", "", report.Text(findable(input)), "")
+	if input.Scale != 0 {
+		answer.Add("scale", "", whole(input.Scale), "")
+	}
+}
+
+// findable returns the name for which recording.Find gives a signal.
+func findable(s recording.Signal) string {
+	return s.Path + when(s.Chosen || s.Channel > 0, fmt.Sprint(":", s.Channel+1))
+}
+
+// addDoubts says where the model is unlike the recordings, and what to ask in its place.
+func (in recordings) addDoubts(answer *report.Answer, fitted *fit.Result) {
+	answer.Add("input_fits", "", report.Bool(fitted.InputFits), "")
+	answer.Add("fits_well", "", report.Bool(len(fitted.Doubts) == 0), "")
+	for _, doubt := range fitted.Doubts {
+		answer.Note("poor_fit", "%s", doubt)
+	}
+	if len(fitted.Doubts) == 0 {
+		return
+	}
+	input, scale, n := asWord(findable(in.signals[0])), in.signals[0].Scale, fitted.Model.N
+	desired := "DESIRED"
+	if len(in.signals) == 2 {
+		desired = asWord(findable(in.signals[1]))
+	}
+	tune := playing("tune", input+" "+desired, scale, n)
+	if delay := in.signals[0].Delay - in.signals[len(in.signals)-1].Delay; delay != 0 {
+		tune += fmt.Sprintf(" `Delay: %d`", delay)
+	}
+	if fitted.InputFits {
+		answer.Note("play_recording", "The model gives a bound, but may misjudge the error. "+
+			"To choose a step, play the recordings:\n  %s", tune)
+		return
+	}
+	answer.Note("play_recording", "The model cannot stand for the input, so it gives no bound. "+
+		"For the step at which the filter fails, and for the best one, play the recording:\n  %s\n  %s",
+		playing(AskStability, input, scale, n), tune)
+}
+
 func (q *inquiry) addFittedPlant(answer *report.Answer, fitted *fit.Result) {
 	m := fitted.Model
 	addFittedTaps(answer, "plant", "plant taps", m.Plant, q.PlantTaps)
-	answer.Add("explained", "explained", report.Float(fitted.Explained, measuredDigits), "of the desired signal's power")
+	explained := report.Float(fitted.Explained, measuredDigits)
+	answer.Add("explained", "explained", explained, "of the desired signal's power")
 	if fitted.Noise == nil {
 		answer.Add("noise_var", "noise variance", report.Int(0), "the plant leaves nothing")
 		return

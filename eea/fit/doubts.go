@@ -6,50 +6,108 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
-// doubts lists how a signal differs from its process. lengthField names the setting for its taps.
-func (p *Process) doubts(name, lengthField string, rate int) (doubts []string) {
-	add := func(format string, arguments ...any) { doubts = append(doubts, fmt.Sprintf(format, arguments...)) }
-	if square := p.Mean * p.Mean; square > p.Power*0.01 && square > 25*slices.Max(p.Measured[:4])/p.samples {
-		add("The %s has a mean of %.3g, which holds %.0f%% of its power and which the model leaves out. Remove it before the filter, with a high-pass.",
-			name, p.Mean, 100*square/(square+p.Power))
-	}
-	if frequency, share := p.strongestTone(); share > 0.05 {
-		hertz, advice := "", ""
-		if rate > 0 {
-			hertz = fmt.Sprintf(" (%.4g Hz)", frequency*float64(rate))
-		}
-		if name == "input" && share > 0.5 {
-			advice = fmt.Sprintf(" Try `Tones: %.4g,%.3g` in place of this model.", frequency, math.Sqrt(2*share*p.Power))
-		}
-		add("The %s has a tone at %.4g cycles a sample%s, with %.0f%% of its power, which no few taps can give.%s", name, frequency, hertz, 100*share, advice)
-	} else if p.Misfit > poorFit {
-		add("The %s's spectrum is %.1f dB (rms) from the fitted one. More taps, with `%s`, come closer, and cost more to analyse.", name, p.Misfit, lengthField)
-	}
-	if loudest, changes := p.loudest(); changes {
-		advice := ""
-		if name == "input" {
-			advice = fmt.Sprintf(" The changes raise its kurtosis, which makes beta_max cautious. For the loud passages alone, add `Input: gaussian` `InputPower: %.3g`; or use NLMS.", loudest)
-		}
-		add("The %s's level changes: its loudest %d samples are %.1f dB above its average, and the model has only the average.%s",
-			name, p.levels.span, 10*math.Log10(loudest/p.Power), advice)
-	}
-	if skew := p.shape.moment(p.shape.s3, 3); math.Abs(skew) > 0.5+5*math.Sqrt(p.shape.moment(p.shape.s6, 6)/p.samples) {
-		add("The %s is lopsided, with a skewness of %.2g, and every law of the model is symmetric.", name, skew)
-	}
-	return doubts
+// A role is what a process stands for, in the wording of its doubts.
+type role struct {
+	name        string // input or noise
+	lengthField string // the setting for its taps
+	rate        int    // or 0
 }
 
-// strongestTone returns the frequency and the share of the power of the largest peak
-// that is narrow and stands 13 dB above the frequencies on both sides.
+// doubts lists how a signal differs from its process, apart from its mean.
+func (p *Process) doubts(r role) []string {
+	doubts := []string{p.spectrumDoubt(r), p.levelDoubt(r), p.sweepDoubt(r), p.skewDoubt(r)}
+	return slices.DeleteFunc(doubts, func(doubt string) bool { return doubt == "" })
+}
+
+// meanShare is the share of the signal's power that its mean holds.
+func (p *Process) meanShare() float64 { return p.Mean * p.Mean / (p.Mean*p.Mean + p.Power) }
+
+// meanIsSure reports whether the mean is five standard errors from 0. Its variance is S(0)/n.
+func (p *Process) meanIsSure() bool { return p.Mean*p.Mean > 25*slices.Max(p.Measured[:4])/p.samples }
+
+// meanMatters reports whether a bound needs the mean, which lowers it by about its share of the power, or more.
+func (p *Process) meanMatters() bool {
+	return p.meanShare() > 0.03 || p.meanShare() > 0.001 && p.meanIsSure()
+}
+
+func (p *Process) spectrumDoubt(r role) string {
+	frequency, share := p.strongestTone()
+	switch {
+	case share > 0.05 && frequency == 0:
+		const format = "The %s drifts slowly, with %.0f%% of its power, which no few taps can give."
+		return fmt.Sprintf(format, r.name, 100*share)
+	case share > 0.05:
+		return p.toneDoubt(r, frequency, share)
+	case p.Misfit > poorFit:
+		return fmt.Sprintf("The %s's spectrum is %.1f dB (rms) from the fitted one. "+
+			"More taps, with `%s`, come closer, and cost more to analyse.", r.name, p.Misfit, r.lengthField)
+	}
+	return ""
+}
+
+func (p *Process) toneDoubt(r role, frequency, share float64) string {
+	hertz, advice := "", ""
+	if r.rate > 0 {
+		hertz = fmt.Sprintf(" (%.4g Hz)", frequency*float64(r.rate))
+	}
+	if r.name == "input" && share > 0.5 {
+		advice = fmt.Sprintf(" Try `Tones: %.4g,%.3g` in place of this model.", frequency, math.Sqrt(2*share*p.Power))
+	}
+	const format = "The %s has a tone at %.4g cycles a sample%s, with %.0f%% of its power, " +
+		"which no few taps can give.%s"
+	return fmt.Sprintf(format, r.name, frequency, hertz, 100*share, advice)
+}
+
+// clickKurtosis is that of a signal whose power comes from a sixteenth of its samples, or fewer.
+const clickKurtosis = 48
+
+func (p *Process) levelDoubt(r role) string {
+	// The mean square of a density that averages 1 is the sum of the squared correlations.
+	correlated := floats.Dot(p.Measured, p.Measured) / float64(len(p.Measured)) / (p.Power * p.Power)
+	if samples, rise := p.levels.loudPassage(max(float64(len(p.Taps)), correlated)); samples > 0 {
+		return fmt.Sprintf("The %s's level changes: its loudest %d samples are %.1f dB above its average, "+
+			"and the model has only the average.", r.name, samples, 10*math.Log10(rise))
+	}
+	// Laplace's is the named law with the longest tail: a sample passes t deviations with chance exp(-t sqrt 2).
+	if p.crest > math.Log(p.samples/falseAlarms)/math.Sqrt2 || p.shape.kurtosis() > clickKurtosis {
+		return fmt.Sprintf("The %s has clicks, up to %.0f times its rms, and the model has only their kurtosis.",
+			r.name, p.crest)
+	}
+	return ""
+}
+
+func (p *Process) sweepDoubt(r role) string {
+	if !p.moves {
+		return ""
+	}
+	return fmt.Sprintf("The %s's spectrum changes with time, as in a sweep or in speech, "+
+		"and the model has only the average.", r.name)
+}
+
+func (p *Process) skewDoubt(r role) string {
+	skew := p.shape.moment(p.shape.s3, 3)
+	if math.Abs(skew) <= 0.5+5*math.Sqrt(p.shape.moment(p.shape.s6, 6)/p.samples) {
+		return ""
+	}
+	const format = "The %s is lopsided, with a skewness of %.2g, and every law of the model is symmetric."
+	return fmt.Sprintf(format, r.name, skew)
+}
+
+// strongestTone returns the frequency and the share of the power of the largest peak that is narrow,
+// stands 13 dB above the frequencies on both sides, and is not one of the taps' own. The frequency is 0 if
+// it is too low to measure.
 func (p *Process) strongestTone() (frequency, share float64) {
 	const width, reach = 2, 8
 	last := len(p.Measured) - 1
 	at := func(i int) float64 { return p.Measured[last-max(last-max(i, -i), max(i, -i)-last)] } // the spectrum is even
-	for i := width; i <= last; i++ {
-		if p.Measured[i] < max(at(i-1), at(i+1)) {
+	first := 0
+	if last < 128 { // so coarse a spectrum cannot tell a drift from a steady low-pass signal
+		first = width
+	}
+	for i := first; i <= last; i++ {
+		if p.Measured[i] < max(at(i-1), at(i+1)) || p.Misfit <= poorFit && p.Measured[i] < 3*p.Fitted[i] {
 			continue
 		}
 		below, above := math.Inf(1), math.Inf(1)
@@ -60,44 +118,15 @@ func (p *Process) strongestTone() (frequency, share float64) {
 			continue
 		}
 		power, moment := 0.0, 0.0
-		for k := i - width; k <= min(last, i+width); k++ {
+		for k := max(0, i-width); k <= min(last, i+width); k++ {
 			power, moment = power+p.Measured[k], moment+p.Measured[k]*float64(k)
+		}
+		if i < width {
+			moment = 0
 		}
 		if s := min(1, power/floats.Sum(p.Measured)); s > share {
 			frequency, share = moment/power/float64(2*last), s
 		}
 	}
 	return frequency, share
-}
-
-// levels are the powers of consecutive stretches of a signal.
-type levels struct {
-	span, filled int
-	sum          float64
-	powers       []float64
-}
-
-func newLevels(n int64) levels {
-	return levels{span: int(max(min(n/8, 1024), n>>20))}
-}
-
-func (l *levels) add(block []float64) {
-	for len(block) > 0 {
-		part := block[:min(len(block), l.span-l.filled)]
-		l.sum, l.filled, block = l.sum+floats.Dot(part, part), l.filled+len(part), block[len(part):]
-		if l.filled == l.span {
-			l.powers, l.sum, l.filled = append(l.powers, l.sum/float64(l.span)), 0, 0
-		}
-	}
-}
-
-// loudest returns the power of the loudest stretch, and whether the stretches differ by
-// more than those of a steady signal with this spectrum and a moderate kurtosis would.
-func (p *Process) loudest() (power float64, changes bool) {
-	powers := slices.Sorted(slices.Values(p.levels.powers))
-	peakedness := floats.Dot(p.Measured, p.Measured) / float64(len(p.Measured)) / (p.Power * p.Power)
-	scatter := math.Sqrt((2*min(peakedness, 20) + max(0, min(p.shape.kurtosis(), 30)-3)) / float64(p.levels.span))
-	quiet, loud := stat.Quantile(0.05, stat.Empirical, powers, nil), stat.Quantile(0.95, stat.Empirical, powers, nil)
-	power = powers[len(powers)-1]
-	return power, loud > quiet*1.5*math.Exp(4*scatter) || power > p.Power*(2+12*scatter)
 }

@@ -1,5 +1,5 @@
-// Package fit estimates a model from a recording: the taps, variance and law of the
-// input and, given the desired signal too, the plant and the noise. It reads the
+// Package fit estimates a model from a recording: the taps, variance, law and mean of the
+// input and, given the desired signal too, the plant, the noise and the delay. It reads the
 // recording several times, in memory that does not grow with its length.
 package fit
 
@@ -37,10 +37,13 @@ type Result struct {
 	Model   model.Model
 	Samples int64
 	Input   *Process
+	// InputFits says that no doubt is about the input. If one is, the model's bound may be far out.
+	InputFits bool
+	Doubts    []string // the ways in which the model is unlike the recording
+
 	// Without a desired signal the rest is zero, and the model's noise is the default.
 	Noise     *Process // nil if the plant leaves nothing
 	Explained float64  // the share of the desired signal's power that the plant accounts for
-	Doubts    []string // the ways in which the model is unlike the recording
 }
 
 // ErrUnusable marks a recording that is too short, constant or out of range.
@@ -69,7 +72,11 @@ func Fit(ctx context.Context, recording Recording, s Settings) (*Result, error) 
 		return nil, err
 	}
 	r.Model.B, r.Model.Input, r.Model.InputVar = rounded(r.Input.Taps...), r.Input.Law, rounded(r.Input.Variance)[0]
-	r.Doubts = r.Input.doubts("input", "M", s.Rate)
+	if r.Input.meanMatters() {
+		r.Model.InputMean = rounded(r.Input.Mean)[0]
+	}
+	r.doubt(r.Input.doubts(role{"input", "M", s.Rate})...)
+	r.InputFits = len(r.Doubts) == 0
 	if len(extents) > 1 {
 		if err := r.fitDesired(ctx, recording, extents, s); err != nil {
 			return nil, err
@@ -83,19 +90,21 @@ func (s Settings) check(extents []extent) error {
 		return fmt.Errorf("%w: it has under %d samples; use a longer recording", ErrUnusable, fewestSamples)
 	}
 	n := extents[0].n
+	const tooMany = "needs %d samples for each tap, and there are %d: use at most %d"
 	switch {
 	case int64(s.M)*samplesPerTap > n:
-		return model.Invalid("M", "needs %d samples for each tap, and there are %d: use at most %d", samplesPerTap, n, n/samplesPerTap)
+		return model.Invalid("M", tooMany, samplesPerTap, n, n/samplesPerTap)
 	case int64(s.L)*samplesPerTap > n:
-		return model.Invalid("L", "needs %d samples for each tap, and there are %d: use at most %d", samplesPerTap, n, n/samplesPerTap)
+		return model.Invalid("L", tooMany, samplesPerTap, n, n/samplesPerTap)
 	case int64(s.PlantTaps)*4 > n:
-		return model.Invalid("PlantTaps", "needs 4 samples for each tap, and there are %d: use at most %d", n, n/4)
+		return model.Invalid("PlantTaps", tooMany, 4, n, n/4)
 	}
 	for i, name := range []string{"input", "desired signal"}[:min(2, len(extents))] {
 		if e := extents[i]; e.low == e.high {
 			return fmt.Errorf("%w: every sample of the %s is %g; check the channel", ErrUnusable, name, e.low)
 		} else if !(smallestPower <= e.power() && e.power() <= largestPower) {
-			return fmt.Errorf("%w: the power of the %s is not a number from %g to %g; rescale it", ErrUnusable, name, smallestPower, largestPower)
+			const format = "%w: the power of the %s is not a number from %g to %g; rescale it"
+			return fmt.Errorf(format, ErrUnusable, name, smallestPower, largestPower)
 		}
 	}
 	return nil
@@ -116,10 +125,12 @@ func (r *Result) fitDesired(ctx context.Context, recording Recording, extents []
 	r.Explained = max(0, 1-left[0].power()/extents[1].power())
 	switch {
 	case r.Explained < 0.1:
-		r.Doubts = append(r.Doubts, fmt.Sprintf("The plant accounts for only %.1f%% of the desired signal's power. Check that the input is named first, "+
-			"and that the desired signal follows it, within %d samples.", 100*r.Explained, searched))
+		r.doubt(fmt.Sprintf("The plant accounts for only %.1f%% of the desired signal's power. "+
+			"Check that the input is named first, and that the desired signal follows it, within %d samples.",
+			100*r.Explained, searched))
 	case s.PlantTaps == 0 && 10*len(plant) > 9*searched:
-		r.Doubts = append(r.Doubts, fmt.Sprintf("The plant may be longer than the %d taps searched, and the rest counts as noise. Try `PlantTaps`, or a longer recording.", searched))
+		r.doubt(fmt.Sprintf("The plant may be longer than the %d taps searched, and the rest counts as noise. "+
+			"Try `PlantTaps`, or a longer recording.", searched))
 	}
 	if left[0].power() < max(smallestPower, 1e-12*extents[1].power()) { // below the rounding of the plant
 		r.Model.NoiseVar = model.Number{}
@@ -129,9 +140,15 @@ func (r *Result) fitDesired(ctx context.Context, recording Recording, extents []
 		return err
 	}
 	r.Model.A, r.Model.Noise, r.Model.NoiseVar = rounded(r.Noise.Taps...), r.Noise.Law, rounded(r.Noise.Variance)[0]
-	r.Doubts = append(r.Doubts, r.Noise.doubts("noise", "L", s.Rate)...)
+	if share := r.Noise.meanShare(); share > 0.01 && r.Noise.meanIsSure() {
+		r.doubt(fmt.Sprintf("The noise has a mean of %.3g, which holds %.0f%% of its power and which the model "+
+			"leaves out. Remove it before the filter, with a high-pass.", r.Noise.Mean, 100*share))
+	}
+	r.doubt(r.Noise.doubts(role{"noise", "L", s.Rate})...)
 	return nil
 }
+
+func (r *Result) doubt(doubts ...string) { r.Doubts = append(r.Doubts, doubts...) }
 
 // rounded keeps six digits, which is more than any recording determines.
 func rounded(xs ...float64) []model.Number {

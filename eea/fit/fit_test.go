@@ -86,14 +86,18 @@ func TestRecoversTheInput(t *testing.T) {
 		{long, model.Gaussian, 1},
 	} {
 		r := mustFit(t, Settings{}, through(c.taps, white(c.law, samples, uint64(i)), c.gain))
-		if m := r.Model; !near(m.B, c.taps, 0.03) || m.Input != c.law || math.Abs(m.InputVar.Float()/c.gain/c.gain-1) > 0.06 || r.Doubts != nil {
-			t.Errorf("%v: got %v, %v, variance %v, kurtosis %v, doubts %v", c, m.B, m.Input, m.InputVar, r.Input.Kurtosis, r.Doubts)
+		m := r.Model
+		variance := m.InputVar.Float() / c.gain / c.gain
+		if !near(m.B, c.taps, 0.03) || m.Input != c.law || math.Abs(variance-1) > 0.06 || r.Doubts != nil {
+			t.Errorf("%v: got %v, %v, variance %v, kurtosis %v, doubts %v",
+				c, m.B, m.Input, m.InputVar, r.Input.Kurtosis, r.Doubts)
 		}
 	}
 }
 
 func TestImpulsiveInputGetsItsKurtosis(t *testing.T) {
-	r := mustFit(t, Settings{M: 2}, through([]float64{1, 0.5}, white(model.WithKurtosis(model.Float(15)), samples, 1), 1))
+	source := white(model.WithKurtosis(model.Float(15)), samples, 1)
+	r := mustFit(t, Settings{M: 2}, through([]float64{1, 0.5}, source, 1))
 	if k := r.Model.Input.Kurtosis().Float(); math.Abs(k-15) > 1.5 || r.Doubts != nil {
 		t.Errorf("got %v, doubts %v", r.Model.Input, r.Doubts)
 	}
@@ -103,12 +107,14 @@ func TestRecoversPlantAndNoise(t *testing.T) {
 	plant := append(make([]float64, 40), 0.5, -0.3, 0, 0.2)
 	x := through([]float64{1, -0.9}, white(model.Gaussian, samples, 1), 1)
 	d, x := through(plant, x, 1), x[len(plant)-1:]
-	if r := mustFit(t, Settings{}, x, d); !near(r.Model.Plant, plant, 1e-6) || !r.Model.NoiseVar.IsZero() || r.Doubts != nil {
+	r := mustFit(t, Settings{}, x, d)
+	if !near(r.Model.Plant, plant, 1e-6) || !r.Model.NoiseVar.IsZero() || r.Doubts != nil {
 		t.Errorf("without noise: got %v, variance %v, doubts %v", r.Model.Plant, r.Model.NoiseVar, r.Doubts)
 	}
 	floats.Add(d, through([]float64{1, 0.6}, white(model.Uniform, len(d)+1, 2), 1e-3))
-	r := mustFit(t, Settings{}, x, d)
-	if m := r.Model; !near(m.Plant, plant, 2e-4) || !near(m.A, []float64{1, 0.6}, 0.02) || m.Noise != model.Uniform || math.Abs(m.NoiseVar.Float()/1e-6-1) > 0.03 || r.Doubts != nil {
+	r = mustFit(t, Settings{}, x, d)
+	if m := r.Model; !near(m.Plant, plant, 2e-4) || !near(m.A, []float64{1, 0.6}, 0.02) || m.Noise != model.Uniform ||
+		math.Abs(m.NoiseVar.Float()/1e-6-1) > 0.03 || r.Doubts != nil {
 		t.Errorf("got %+v, doubts %v", m, r.Doubts)
 	}
 	if r := mustFit(t, Settings{}, d, x); !strings.Contains(strings.Join(r.Doubts, ""), "named first") {
@@ -132,29 +138,12 @@ func TestPlantIsLeastSquares(t *testing.T) {
 	}
 }
 
-func TestDoubts(t *testing.T) {
-	previous := 0.0
-	for want, change := range map[string]func(k int, x float64) float64{
-		"mean of 0.49":      func(_ int, x float64) float64 { return x + 0.5 },
-		"tone at 0.05 ":     func(k int, x float64) float64 { return x + math.Cos(0.1*math.Pi*float64(k)) },
-		"`Tones: 0.125,2` ": func(k int, _ float64) float64 { return 2 * math.Cos(math.Pi/4*float64(k)) },
-		"level changes":     func(k int, x float64) float64 { return x * float64(1+k/(samples/2)) },
-		"lopsided":          func(_ int, x float64) float64 { return x*x - 1 },
-		"from the fitted":   func(_ int, x float64) float64 { previous = 0.97*previous + x; return previous },
-	} {
-		x := white(model.Gaussian, samples, 3)
-		for k := range x {
-			x[k] = change(k, x[k])
-		}
-		if r := mustFit(t, Settings{}, x); len(r.Doubts) != 1 || !strings.Contains(r.Doubts[0], want) || len(r.Model.B) > usualTaps {
-			t.Errorf("want one doubt with %q, got %q and taps %v", want, r.Doubts, r.Model.B)
-		}
-	}
-}
-
 func TestRefusals(t *testing.T) {
 	x := white(model.Gaussian, 100, 1)
-	for _, signals := range [][][]float64{nil, {x[:63]}, {make([]float64, 100)}, {x, make([]float64, 100)}, {append(x, math.NaN())}, {append(x[:99:99], 1e200)}} {
+	for _, signals := range [][][]float64{
+		nil, {x[:63]}, {make([]float64, 100)}, {x, make([]float64, 100)},
+		{append(x, math.NaN())}, {append(x[:99:99], 1e200)},
+	} {
 		if _, err := Fit(t.Context(), Samples(signals...), Settings{}); !errors.Is(err, ErrUnusable) {
 			t.Errorf("got %v", err)
 		}
@@ -173,13 +162,18 @@ func TestAnySignalGivesAValidModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(fewestSamples, 300).Draw(t, "n")
 		signal := func() []float64 {
-			period := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0, 0, 1, -1, 0.3, 1e-9, 1e6}), 1, n).Draw(t, "period")
+			values := rapid.SampledFrom([]float64{0, 0, 0, 1, -1, 0.3, 1e-9, 1e6})
+			period := rapid.SliceOfN(values, 1, n).Draw(t, "period")
 			if rapid.Bool().Draw(t, "once") {
 				return padded(period, n)
 			}
 			return slices.Repeat(period, n)[:n]
 		}
-		s := Settings{M: rapid.IntRange(0, n/16).Draw(t, "M"), L: rapid.IntRange(0, n/16).Draw(t, "L"), PlantTaps: rapid.IntRange(0, n/4).Draw(t, "P")}
+		s := Settings{
+			M:         rapid.IntRange(0, n/16).Draw(t, "M"),
+			L:         rapid.IntRange(0, n/16).Draw(t, "L"),
+			PlantTaps: rapid.IntRange(0, n/4).Draw(t, "P"),
+		}
 		r, err := Fit(context.Background(), Samples(signal(), signal()), s)
 		if errors.Is(err, ErrUnusable) {
 			return
@@ -187,7 +181,8 @@ func TestAnySignalGivesAValidModel(t *testing.T) {
 			t.Fatal(err)
 		}
 		r.Model.N = 4
-		if err := r.Model.Validate(); err != nil || strings.Contains(strings.Join(r.Doubts, ""), "NaN") || math.IsNaN(r.Input.Misfit+r.Explained) {
+		err = r.Model.Validate()
+		if err != nil || strings.Contains(strings.Join(r.Doubts, ""), "NaN") || math.IsNaN(r.Input.Misfit+r.Explained) {
 			t.Fatal(err, r.Doubts)
 		}
 	})

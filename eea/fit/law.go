@@ -70,7 +70,8 @@ func sourceShape(signal Recording, taps []float64, scale float64, length int) (*
 func (p *Process) fitLaw(signal Recording) (err error) {
 	source := &p.shape
 	if len(p.Taps) > 1 && p.Misfit <= poorFit {
-		if source, err = sourceShape(signal, p.Taps, 1/math.Sqrt(p.Variance), int(min(2048, p.samples/16))); err != nil {
+		length := int(min(2048, p.samples/16))
+		if source, err = sourceShape(signal, p.Taps, 1/math.Sqrt(p.Variance), length); err != nil {
 			return err
 		}
 	}
@@ -85,7 +86,8 @@ func (p *Process) fitLaw(signal Recording) (err error) {
 	p.Law = model.WithKurtosis(model.Float(significant(p.Kurtosis, 3)))
 	discrete := source.nearZero < 0.02*source.n
 	for _, law := range []model.Law{model.Gaussian, model.Laplace, model.Uniform, model.Binary, model.PAM4} {
-		if distance := math.Abs(law.Kurtosis().Float() - p.Kurtosis); distance <= margin && discrete == (law.Distribution().Levels > 0) {
+		distance := math.Abs(law.Kurtosis().Float() - p.Kurtosis)
+		if distance <= margin && discrete == (law.Distribution().Levels > 0) {
 			p.Law, margin = law, distance
 		}
 	}

@@ -43,7 +43,8 @@ func choosePhase(signal Recording, taps []float64, search bool) ([]float64, erro
 		return nil, err
 	}
 	departure := func(taps []float64) float64 {
-		s, _ := sourceShape(Samples(excerpt), taps, 1/floats.Norm(excerpt, math.Inf(1)), len(excerpt)/32) // Samples cannot fail
+		scale := 1 / floats.Norm(excerpt, math.Inf(1))
+		s, _ := sourceShape(Samples(excerpt), taps, scale, len(excerpt)/32) // Samples cannot fail
 		return math.Abs(s.kurtosis() - 3)
 	}
 	candidates := [][]float64{taps}
@@ -53,7 +54,8 @@ func choosePhase(signal Recording, taps []float64, search bool) ([]float64, erro
 			c = mirrored(c, z)
 			candidates = append(candidates, c)
 			if d := departure(c); d > largest {
-				peak := slices.IndexFunc(c, func(tap float64) bool { return math.Abs(tap) == floats.Norm(c, math.Inf(1)) })
+				height := floats.Norm(c, math.Inf(1))
+				peak := slices.IndexFunc(c, func(tap float64) bool { return math.Abs(tap) == height })
 				best, largest = scaledBy(c, peak), d
 			}
 		}
@@ -77,7 +79,8 @@ func zerosOf(taps []float64) []complex128 {
 	}
 	companion := mat.NewDense(n, n, nil)
 	for i := range n {
-		if companion.Set(0, i, -taps[i+1]/taps[0]); i > 0 {
+		companion.Set(0, i, -taps[i+1]/taps[0])
+		if i > 0 {
 			companion.Set(i, i-1, 1)
 		}
 	}
@@ -85,7 +88,9 @@ func zerosOf(taps []float64) []complex128 {
 	if !eigen.Factorize(companion, mat.EigenNone) {
 		return nil
 	}
-	return slices.DeleteFunc(eigen.Values(nil), func(z complex128) bool { return imag(z) < 0 || math.Abs(cmplx.Abs(z)-1) < 1e-6 })
+	return slices.DeleteFunc(eigen.Values(nil), func(z complex128) bool {
+		return imag(z) < 0 || math.Abs(cmplx.Abs(z)-1) < 1e-6
+	})
 }
 
 // mirrored moves a zero, and its conjugate, to the other side of the unit circle.

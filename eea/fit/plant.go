@@ -105,7 +105,8 @@ func (eq *normalEquations) reversed() *normalEquations {
 func (eq *normalEquations) factor(n int, visit func(column []float64, y float64)) {
 	column := floats.ScaleTo(make([]float64, n), 1/math.Sqrt(eq.column[0]), eq.column[:n])
 	// A less its shift down the diagonal is column column' + head head' - rest rest' - tail tail'.
-	head, rest, tail, right := slices.Clone(eq.head[:n]), slices.Clone(column), slices.Clone(eq.tail[:n]), slices.Clone(eq.right[:n])
+	head, tail := slices.Clone(eq.head[:n]), slices.Clone(eq.tail[:n])
+	rest, right := slices.Clone(column), slices.Clone(eq.right[:n])
 	rest[0] = 0
 	for len(column) > 0 {
 		rotate(column, head)

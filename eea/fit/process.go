@@ -25,12 +25,15 @@ type Process struct {
 	samples float64
 	shape   shape
 	levels  levels
+	crest   float64 // the furthest sample from the mean, in deviations
+	moves   bool    // the spectrum changes with time
 }
 
 // fitProcess fits a recording of one signal with a number of taps, or 0 to choose it.
 func fitProcess(ctx context.Context, signal Recording, e extent, length int) (*Process, error) {
 	signal = signal.centred(e)
-	p := &Process{Mean: e.mean, Power: e.power(), samples: float64(e.n), levels: newLevels(e.n)}
+	p := &Process{Mean: e.mean, Power: e.power(), samples: float64(e.n), levels: levels{power: e.power()}}
+	p.crest = max(e.high-e.mean, e.mean-e.low) / math.Sqrt(p.Power)
 	p.shape.scale = 1 / math.Sqrt(p.Power)
 	observed := Recording(func(visit func([][]float64) error) error {
 		return signal(func(blocks [][]float64) error {
@@ -41,6 +44,9 @@ func fitProcess(ctx context.Context, signal Recording, e extent, length int) (*P
 	})
 	measured, err := measureSpectrum(observed, e.n, length)
 	if err != nil {
+		return nil, err
+	}
+	if p.moves, err = spectrumMoves(signal, e.n); err != nil {
 		return nil, err
 	}
 	taps, err := measured.bestTaps(ctx, length)

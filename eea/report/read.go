@@ -3,10 +3,12 @@ package report
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -20,13 +22,20 @@ import (
 type Origin struct {
 	Fitted   bool     // it was fitted to a recording
 	Recorded []string // as in an Answer
+
+	// The rest is for a fitted model.
+	PoorFit   bool    // it cannot stand for the recording of the input
+	LacksMean bool    // for one, because it is from a version that left out the input's mean
+	Recording string  // that recording's name, which such a version did not keep
+	Scale     float64 // what multiplied the recording, or 0
 }
 
 // ReadModel reads the model of any answer in JSON, or a model on its own.
 func ReadModel(r io.Reader) (model.Model, Origin, error) {
 	var m model.Model
 	var whole bytes.Buffer
-	earlier, found, err := readKey(io.TeeReader(decoded(r), &whole), "model", &m)
+	text := decoded(r)
+	earlier, found, err := readKey(io.TeeReader(text, &whole), "model", &m)
 	if err != nil {
 		return m, Origin{}, err
 	}
@@ -34,11 +43,37 @@ func ReadModel(r io.Reader) (model.Model, Origin, error) {
 		err = json.NewDecoder(&whole).Decode(&m)
 		return m, Origin{}, err
 	}
-	origin := Origin{Fitted: string(earlier["method"]) == `"fit"`}
+	if string(earlier["method"]) == `"fit"` {
+		origin, err := readFit(io.MultiReader(&whole, text))
+		return m, origin, err
+	}
+	var origin Origin
 	if recorded, has := earlier["recorded"]; has {
 		err = json.Unmarshal(recorded, &origin.Recorded)
 	}
 	return m, origin, err
+}
+
+// readFit reads the findings that follow a fitted model.
+func readFit(r io.Reader) (Origin, error) {
+	var fit struct {
+		Recording string   `json:"recording"`
+		Scale     float64  `json:"scale"`
+		InputFits *bool    `json:"input_fits"`
+		FitsWell  *bool    `json:"fits_well"`
+		Notes     []string `json:"notes"`
+	}
+	if err := json.NewDecoder(r).Decode(&fit); err != nil {
+		return Origin{}, fmt.Errorf("is damaged after its model, where it says how well that fits: %v", err)
+	}
+	// Earlier versions judged the input and the noise together, and told of a mean only in a note.
+	fits := cmp.Or(fit.InputFits, fit.FitsWell)
+	tellsOfMean := func(note string) bool { return strings.HasPrefix(note, "The input has a mean of") }
+	lacksMean := fit.InputFits == nil && slices.ContainsFunc(fit.Notes, tellsOfMean)
+	return Origin{
+		Fitted: true, PoorFit: lacksMean || fits != nil && !*fits, LacksMean: lacksMean,
+		Recording: fit.Recording, Scale: fit.Scale,
+	}, nil
 }
 
 // ReadSteps returns the text of up to so many step sizes, from a curve in any format or from
