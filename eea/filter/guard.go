@@ -12,7 +12,8 @@ import (
 
 func (b *Batch) shrinkAtOnsets(x []float64) {
 	for r := range b.meters {
-		if shrink := b.meters[r].hearSource(b.design.meterRate, x[r]); shrink < 1 {
+		shrink := b.meters[r].hearSource(b.design.meterRate, x[r])
+		if shrink < 1 {
 			for i := r; i < len(b.w); i += len(b.meters) {
 				b.w[i] *= shrink
 			}
