@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"eea/eea/internal/figure"
 	"eea/eea/recording"
@@ -22,6 +23,7 @@ func (q *inquiry) planSimulation(ctx context.Context) (work, error) {
 		q.exclude("Steady", "Divergence", "Steps"),
 		q.exclude("Signal", "B", "M", "Input", "InputVar", "InputPower", "AR", "Tones", "InputMean", "SNR"),
 		q.exclude("NoiseSignal", "A", "L", "NoiseVar", "SNR"),
+		q.onlyWith(q.Signal != nil || q.NoiseSignal != nil, "`Signal` or `NoiseSignal`", "Scale"),
 	)
 	if err != nil {
 		return nil, err
@@ -32,16 +34,17 @@ func (q *inquiry) planSimulation(ctx context.Context) (work, error) {
 	}
 	o := q.simulationOptions(cmp.Or(q.Trials, defaultTrials))
 	o.Threshold = q.Threshold
-	if o.Signal, o.NoiseSignal, err = q.loadSignals(ctx); err != nil {
+	o.Signal, o.NoiseSignal, err = q.loadSignals(ctx)
+	if err != nil {
 		return nil, err
+	}
+	if q.Divergence {
+		return q.planDivergence(o, iterations)
 	}
 	s, err := q.newSimulator(o)
 	return func(ctx context.Context) (*report.Answer, error) {
-		answer := s.newAnswer()
-		switch {
-		case q.Divergence:
-			return answer, s.addDivergence(ctx, answer, iterations)
-		case q.Steady:
+		answer := s.newAnswer(s.Threshold())
+		if q.Steady {
 			return answer, s.addSteadyStates(ctx, answer)
 		}
 		return answer, s.addCurves(ctx, answer, iterations)
@@ -54,22 +57,29 @@ func (q *inquiry) loadSignals(ctx context.Context) (input, noise []float64, err 
 		_, err = recording.CommonRate(*q.Signal, *q.NoiseSignal)
 	}
 	if err == nil && q.Signal != nil {
-		input, err = q.Signal.Load(ctx, mostPlayed)
+		input, err = q.loadPlayed(ctx, *q.Signal)
 	}
 	if err == nil && q.NoiseSignal != nil {
-		noise, err = q.NoiseSignal.Load(ctx, mostPlayed)
+		noise, err = q.loadPlayed(ctx, *q.NoiseSignal)
 	}
 	return input, noise, err
 }
 
+func (q *inquiry) loadPlayed(ctx context.Context, signal recording.Signal) ([]float64, error) {
+	signal.Scale = cmp.Or(q.Scale, signal.Scale)
+	return signal.Load(ctx, mostPlayed)
+}
+
 // newAnswer starts a simulation's own answer, and says what stands in place of the model's signals.
-func (s *simulator) newAnswer() *report.Answer {
-	q, m, o := s.q, s.q.filter, s.Options()
+func (s *simulator) newAnswer(threshold float64) *report.Answer {
+	q := s.q
+	m := q.filter
+	o := s.Options()
 	detail := fmt.Sprintf(" from %d runs, with seed %d", o.Trials, o.Seed)
 	answer := q.newAnswer("", report.Basis{Method: "simulation", Standing: report.Estimate, Detail: detail})
 	answer.Add("trials", "", report.Int(o.Trials), "")
 	answer.Add("seed", "", report.Int(int(o.Seed)), "")
-	answer.Add("threshold", "", whole(s.Threshold()), "")
+	answer.Add("threshold", "", whole(threshold), "")
 	played := func(label, key string, signal *recording.Signal, samples []float64) {
 		answer.Recorded = append(answer.Recorded, label)
 		answer.Add(key, "", report.Text(signal.Name()), "")
@@ -84,7 +94,8 @@ func (s *simulator) newAnswer() *report.Answer {
 		played("noise", "noise_signal", q.NoiseSignal, o.NoiseSignal)
 	}
 	if answer.Recorded != nil && m.Algorithm.IsNormalised() && m.Algorithm.Guard == "" {
-		answer.Note("guard_on", "The guard is on, as it is for any recording. `Guard: off` runs the update as published.")
+		const text = "The guard is on, as it is for any recording. `Guard: off` runs the update as published."
+		answer.Note("guard_on", text)
 	}
 	if o.Signal != nil && len(m.Primary) > 0 {
 		answer.Note("model_wiener", "The MSD is from the Wiener solution for the model's input. "+
@@ -94,7 +105,8 @@ func (s *simulator) newAnswer() *report.Answer {
 }
 
 func (s *simulator) addCurves(ctx context.Context, answer *report.Answer, iterations int) error {
-	schedules, steps := s.q.schedules(), s.q.betas()
+	schedules := s.q.schedules()
+	steps := s.q.betas()
 	stream, err := s.Stream(ctx, iterations, schedules...)
 	if err != nil {
 		return err
@@ -103,7 +115,8 @@ func (s *simulator) addCurves(ctx context.Context, answer *report.Answer, iterat
 	if err == nil && fourth.isKnown() { // otherwise every step is far below both bounds, or neither is known
 		err = s.q.addVerdicts(ctx, answer, steps)
 	}
-	answer.Title, answer.Figure = "Simulated learning curve", figure.SimulatedCurves
+	answer.Title = "Simulated learning curve"
+	answer.Figure = figure.SimulatedCurves
 	columns := append(curveColumns(), report.Columns("mse_stderr", "msd_stderr")...)
 	answer.Table = &report.Table{Columns: columns, Length: iterations * len(schedules)}
 	answer.Table.Rows = func(emit func(...report.Value) error) error {
@@ -151,38 +164,32 @@ func (s *simulator) addSteadyStates(ctx context.Context, answer *report.Answer) 
 	if err := s.addSteady(ctx, answer, table, "", steps); err != nil {
 		return err
 	}
-	answer.Title, answer.Table, answer.Figure = "Simulated steady state", table.finish(), figure.SimulatedSteady
+	answer.Title = "Simulated steady state"
+	answer.Table = table.finish()
+	answer.Figure = figure.SimulatedSteady
+	if err := addDecibelColumns(answer.Table, "mse", "emse", "msd"); err != nil {
+		return err
+	}
 	if s.Options().Signal != nil {
 		return nil // no bound of a model holds for a recording
 	}
 	return s.q.addVerdicts(ctx, answer, steps)
 }
 
-func (s *simulator) addDivergence(ctx context.Context, answer *report.Answer, iterations int) error {
-	schedules, isSequence := s.q.schedules(), s.q.Steps != nil
-	shares, err := s.Divergence(ctx, iterations, schedules...)
+// addDecibelColumns repeats some columns of powers in dB.
+func addDecibelColumns(t *report.Table, keys ...string) error {
+	data, err := t.Data()
 	if err != nil {
 		return err
 	}
-	lows, highs, firsts := make([]float64, len(shares)), make([]float64, len(shares)), make([]float64, len(shares))
-	for i, share := range shares {
-		lows[i], highs[i] = share.Interval()
-		firsts[i] = schedules[i].At(0)
+	for _, key := range keys {
+		t.Add(key+"_db", func(i int) report.Value {
+			power := data[key][i]
+			if power <= 0 { // as an estimate of a small EMSE may be
+				return report.Missing("undefined")
+			}
+			return hundredths(10 * math.Log10(power))
+		})
 	}
-	t := report.NewTable(len(shares))
-	t.Add("beta", func(i int) report.Value {
-		if isSequence {
-			return report.Missing("sequence")
-		}
-		return whole(firsts[i])
-	})
-	t.Add("diverged", func(i int) report.Value { return whole(shares[i].Value()) })
-	t.Add("diverged_low", func(i int) report.Value { return report.Float(lows[i], estimateDigits) })
-	t.Add("diverged_high", func(i int) report.Value { return report.Float(highs[i], estimateDigits) })
-	t.Add("diverged_runs", func(i int) report.Value { return report.Int(shares[i].Count) })
-	answer.Title, answer.Table, answer.Figure = "Simulated divergence", t, figure.Divergence(firsts, isSequence)
-	answer.Add("iterations", "", report.Int(iterations), "")
-	answer.Note("divergence_legend", "diverged is the share of runs in which a tap passed %s within %d updates. "+
-		"Its 95%% Wilson interval runs from low to high.", short(s.Threshold()), iterations)
 	return nil
 }

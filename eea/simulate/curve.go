@@ -38,7 +38,8 @@ func (s *Simulation) Curves(ctx context.Context, iterations int, schedules ...Sc
 	for _, t := range tallies {
 		c := Curve{MSE: make([]Estimate, 0, iterations), MSD: make([]Estimate, 0, iterations)}
 		for mse, msd := range c.read(t, iterations) {
-			c.MSE, c.MSD = append(c.MSE, mse), append(c.MSD, msd)
+			c.MSE = append(c.MSE, mse)
+			c.MSD = append(c.MSD, msd)
 		}
 		curves = append(curves, c)
 	}
@@ -62,11 +63,13 @@ func curveExperiment(iterations, window int) experiment {
 // read yields the MSE and the MSD of each iteration of the next window, and moves the ending
 // past it. After an overflow, everything is +Inf.
 func (e *Ending) read(t tally, iterations int) iter.Seq2[Estimate, Estimate] {
-	e.Diverged, e.Overflowed = t.health().Diverged, t.overflowed
+	e.Diverged = t.health().Diverged
+	e.Overflowed = t.overflowed
 	finite := e.FinalMSD.Finite()
 	estimate := func(i int) Estimate {
 		x := t.moments[i].estimate(t.runs)
-		if finite = finite && x.Finite(); !finite {
+		finite = finite && x.Finite()
+		if !finite {
 			return Estimate{math.Inf(1), math.Inf(1)}
 		}
 		e.Dominated = e.Dominated || x.dominated(t.runs)
@@ -74,21 +77,12 @@ func (e *Ending) read(t tally, iterations int) iter.Seq2[Estimate, Estimate] {
 	}
 	return func(yield func(mse, msd Estimate) bool) {
 		for j := range iterations {
-			if msd := estimate(2 * j); !yield(estimate(2*j+1), msd) {
+			msd := estimate(2 * j)
+			mse := estimate(2*j + 1)
+			if !yield(mse, msd) {
 				return
 			}
 		}
 		e.FinalMSD = estimate(2 * iterations)
 	}
-}
-
-// Divergence returns, for each schedule, the share of runs in which some tap passes the
-// threshold within so many iterations.
-func (s *Simulation) Divergence(ctx context.Context, iterations int, schedules ...Schedule) ([]Share, error) {
-	tallies, err := s.run(ctx, experiment{iterations: iterations}, schedules)
-	var shares []Share
-	for _, t := range tallies {
-		shares = append(shares, t.health().Diverged)
-	}
-	return shares, err
 }

@@ -15,7 +15,8 @@ func (e Estimate) Finite() bool { return !math.IsInf(e.Mean, 0) }
 // dominated reports whether a few of the runs make most of a mean of positive values. Their
 // effective number is (sum x)^2 / sum x^2, which is about a third of them for a squared Gaussian.
 func (e Estimate) dominated(runs int) bool {
-	n, relative := float64(runs), e.Stderr/e.Mean
+	n := float64(runs)
+	relative := e.Stderr / e.Mean
 	return e.Finite() && e.Mean > 0 && n/(1+(n-1)*relative*relative) < min(math.Sqrt(n)/3, 100)
 }
 
@@ -42,7 +43,8 @@ type moment struct{ mean, scatter float64 }
 
 // merge adds other values, by the rule of Chan, Golub and LeVeque.
 func (m *moment) merge(other moment, count, otherCount int) {
-	share, gap := float64(otherCount)/float64(count+otherCount), other.mean-m.mean
+	share := float64(otherCount) / float64(count+otherCount)
+	gap := other.mean - m.mean
 	m.mean += gap * share
 	m.scatter += other.scatter + gap*(gap*float64(count)*share)
 }
@@ -69,7 +71,9 @@ func (t *tally) merge(other *tally) {
 	for i, m := range other.moments {
 		t.moments[i].merge(m, t.runs, other.runs)
 	}
-	t.runs, t.diverged, t.overflowed = t.runs+other.runs, t.diverged+other.diverged, t.overflowed+other.overflowed
+	t.runs += other.runs
+	t.diverged += other.diverged
+	t.overflowed += other.overflowed
 }
 
 // A summariser finds the moment of a row.
@@ -84,7 +88,8 @@ func newSummariser(width int) summariser {
 
 // of works from the first value, so that equal values have no scatter at all.
 func (s *summariser) of(row []float64) moment {
-	centred, sum := s.centred[:len(row)], s.sum[:]
+	centred := s.centred[:len(row)]
+	sum := s.sum[:]
 	lanes.Mix(centred, row, s.ones, 1, -row[0])
 	lanes.Dot(sum, centred, s.ones)
 	total := sum[0]

@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"eea/eea/filter"
 	"eea/eea/internal/lanes"
@@ -17,7 +16,7 @@ import (
 // New returns the simulation of a model.
 //
 // The settings that a filter would have to measure take the true values of the signals. The
-// guard is off unless it is asked for, or a signal is a recording.
+// guard is off unless it is asked for, or a signal is a recording: for Divergence, see Unguarded.
 func New(m model.Model, o Options) (*Simulation, error) {
 	if err := cmp.Or(m.Validate(), o.complete(), checkRecordings(m, o)); err != nil {
 		return nil, err
@@ -37,7 +36,9 @@ func New(m model.Model, o Options) (*Simulation, error) {
 	if s.sources, err = newSources(m, o, s.optimum, s.size.lanes); err != nil {
 		return nil, err
 	}
-	s.size.threshold = o.threshold(max(floats.Norm(taps, math.Inf(1)), math.Sqrt(s.noisePower/s.power([]float64{1}))))
+	largestTap := floats.Norm(taps, math.Inf(1))
+	noiseInTaps := math.Sqrt(s.noisePower / s.power([]float64{1}))
+	s.size.threshold = o.threshold(max(largestTap, noiseInTaps))
 	m.Algorithm = s.informed(m.Algorithm, floats.Dot(taps, taps))
 	if s.design, err = filter.NewDesign(m, s.size.lanes); err != nil {
 		return nil, err
@@ -77,8 +78,11 @@ func modelShape(m model.Model, trials int) shape {
 	}
 	taps := len(m.B) + len(m.AR) + len(m.A) + len(m.Desired) + max(m.N, len(m.Plant), len(m.Primary)) + len(m.Path)
 	s := shape{lanes: chooseLanes(max(width, taps/4), trials), each: 4 * width}
+	s.cost = width*max(1, m.Algorithm.Updates) + taps
+	s.span = m.N + max(len(m.PathTaps()), len(m.EstimateTaps())) - 1
 	// A block of signals stays in the cache, and takes little enough time to be cancelled.
-	if s.rows = max(1, min(1024/s.lanes, 1<<20/(width*max(1, m.Algorithm.Updates)+taps))); !m.DriftVar.IsZero() {
+	s.rows = max(1, min(1024/s.lanes, 1<<20/s.cost))
+	if !m.DriftVar.IsZero() {
 		s.rows = 1 // w* is held for one iteration only
 	}
 	s.shared = 4*taps + 4*s.rows
@@ -99,7 +103,8 @@ func (s *modelSubject) informed(a model.Algorithm, plantEnergy float64) model.Al
 		return a
 	}
 	power := s.power(model.Floats(s.model.EstimateTaps()))
-	if tell(&a.P0, power); a.IsVariable() {
+	tell(&a.P0, power)
+	if a.IsVariable() {
 		tell(&a.VRNoise, s.noisePower)
 		tell(&a.VRInput, power)
 		tell(&a.VRPlant, plantEnergy)
@@ -109,50 +114,22 @@ func (s *modelSubject) informed(a model.Algorithm, plantEnergy float64) model.Al
 
 func (s *modelSubject) shape() shape { return s.size }
 
-// rate takes the least eigenvalue that the input excites, of at most its first 64 lags.
-func (s *modelSubject) rate(beta float64) float64 {
-	if s.signal != nil {
-		return 0 // a recording may have modes of any weakness
-	}
-	m, n := s.model, min(s.model.N, 64)
-	r, matrix := m.FilteredAutocorrelation(model.Floats(m.EstimateTaps()), n), mat.NewSymDense(n, nil)
-	for i := range n * n {
-		matrix.SetSym(i/n, i%n, r[max(i/n-i%n, i%n-i/n)]/r[0])
-	}
-	weakest := 1.0 // relative to the power
-	if eigen := new(mat.EigenSym); r[0] > 0 && eigen.Factorize(matrix, false) {
-		for _, value := range eigen.Values(nil) {
-			if value > 1e-9 {
-				weakest = min(weakest, value)
-			}
-		}
-	}
-	switch a := m.Algorithm; {
-	case !a.IsNormalised():
-		weakest *= s.power(model.Floats(m.EstimateTaps()))
-	case a.HasDCT():
-		weakest = max(weakest, 0.25)
-	case !a.HasBins():
-		weakest /= float64(m.N)
-	}
-	return min(1, beta*(weakest+m.Leak.Float()))
-}
-
 // A modelBatch is a filter for each schedule, on the same signals.
 type modelBatch struct {
 	subject *modelSubject
 	*signals
-	filters []*filter.Batch
-	row     []float64
-	taps    []float64
-	moved   []float64 // the array of w*, under drift
-	anchors []anchor  // for each schedule, under a DCT
+	filters   []*filter.Batch
+	threshold float64
+	row       []float64
+	taps      []float64
+	moved     []float64 // the array of w*, under drift
+	anchors   []anchor  // for each schedule, under a DCT
 }
 
-func (s *modelSubject) newBatch(schedules int) batch {
+func (s *modelSubject) newBatch(schedules int, threshold float64) batch {
 	b := &modelBatch{
 		subject: s, signals: s.newSignals(s.size.rows), row: make([]float64, s.size.lanes),
-		taps: make([]float64, s.model.N),
+		taps: make([]float64, s.model.N), threshold: threshold,
 	}
 	for range schedules {
 		b.filters = append(b.filters, s.design.NewBatch())
@@ -172,7 +149,7 @@ func (b *modelBatch) start(ctx context.Context, g *random.Generator, iterations 
 	}
 	for _, at := range b.anchors {
 		clear(at.weights)
-		lanes.Fill(at.margins, b.subject.size.threshold)
+		lanes.Fill(at.margins, b.threshold)
 	}
 	return b.restart(ctx, g, iterations, func(x []float64) {
 		for _, f := range b.filters {
@@ -189,7 +166,8 @@ func (b *modelBatch) step(schedule, row int, beta float64) []float64 {
 func (b *modelBatch) floor(row int) []float64 { return b.at(b.least, row) }
 
 func (b *modelBatch) deviation(schedule int) []float64 {
-	s, f := b.subject, b.filters[schedule]
+	s := b.subject
+	f := b.filters[schedule]
 	switch {
 	case b.drift == nil:
 		lanes.SquareDistance(b.row, f.Coordinates(), s.target)
@@ -213,20 +191,21 @@ func (b *modelBatch) deviation(schedule int) []float64 {
 }
 
 func (b *modelBatch) markDiverged(schedule int, marks []float64) {
-	s, f := b.subject, b.filters[schedule]
-	if !s.model.Algorithm.HasDCT() {
-		lanes.CountBeyond(marks, f.Coordinates(), s.size.threshold)
+	f := b.filters[schedule]
+	w := f.Coordinates()
+	if b.anchors == nil { // the coordinates are the taps
+		lanes.CountBeyond(marks, w, b.threshold)
 		return
 	}
-	at, w := b.anchors[schedule], f.Coordinates()
+	at := b.anchors[schedule]
 	lanes.SquareDistance(b.row, w, at.weights)
 	for run, square := range b.row {
 		if marks[run] > 0 || square < at.margins[run]*at.margins[run] {
 			continue
 		}
 		f.Taps(run, b.taps)
-		lanes.CountBeyond(marks[run:run+1], b.taps, s.size.threshold)
-		at.margins[run] = s.size.threshold - floats.Norm(b.taps, math.Inf(1))
+		lanes.CountBeyond(marks[run:run+1], b.taps, b.threshold)
+		at.margins[run] = b.threshold - floats.Norm(b.taps, math.Inf(1))
 		for i := run; i < len(w); i += len(marks) {
 			at.weights[i] = w[i]
 		}

@@ -79,7 +79,9 @@ func (s *recursionSubject) shapeFor(trials int) shape {
 	for source := range s.samplers {
 		// The samples are held twice: in the evaluator, and as start draws them.
 		size.shared += 2 * (s.code.LongestLag(source) + 1)
+		size.span = max(size.span, s.code.LongestLag(source)+1)
 	}
+	size.cost = size.each + size.shared
 	return size
 }
 
@@ -95,22 +97,20 @@ type recursionBatch struct {
 	*recursionSubject
 	runs      *evaluate.Batch // a code for each schedule, and then the one at rest
 	schedules int
+	threshold float64
 	generator *random.Generator
 	past      []float64 // room for every sample of one source
 	squares   []float64 // the row that deviation returns
 }
 
-func (s *recursionSubject) newBatch(schedules int) batch {
+func (s *recursionSubject) newBatch(schedules int, threshold float64) batch {
 	codes := append(slices.Repeat([]*evaluate.Code{s.code}, schedules), s.atRest)
-	longest := 0
-	for source := range s.samplers {
-		longest = max(longest, s.code.LongestLag(source))
-	}
 	return &recursionBatch{
 		recursionSubject: s,
 		runs:             evaluate.NewBatch(s.size.lanes, codes...),
 		schedules:        schedules,
-		past:             make([]float64, (longest+1)*s.size.lanes),
+		threshold:        threshold,
+		past:             make([]float64, s.size.span*s.size.lanes),
 		squares:          make([]float64, s.size.lanes),
 	}
 }
@@ -155,6 +155,6 @@ func (b *recursionBatch) deviation(schedule int) []float64 {
 
 func (b *recursionBatch) markDiverged(schedule int, marks []float64) {
 	for _, v := range b.deviations {
-		lanes.CountBeyond(marks, b.runs.State(schedule, v), b.size.threshold)
+		lanes.CountBeyond(marks, b.runs.State(schedule, v), b.threshold)
 	}
 }

@@ -1,9 +1,11 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -20,8 +22,9 @@ import (
 // An experiment is what to record of each run.
 type experiment struct {
 	iterations int
-	moments    int // in each tally
-	sums       int // rows of each record, for the observers' use
+	moments    int    // in each tally
+	sums       int    // rows of each record, for the observers' use
+	limits     Limits // by default only the threshold
 	// These may be nil. With no observe, a batch stops once all its runs have diverged.
 	begin, end func(r *record)
 	observe    func(r *record, k, row int, e []float64)
@@ -60,7 +63,14 @@ type runner struct {
 }
 
 func (s *Simulation) newRunner(x experiment, schedules int) *runner {
-	return &runner{s, x, s.subject.shape(), nil, new(atomic.Int64), float64(s.options.Trials) * float64(x.iterations) * float64(schedules)}
+	x.limits.Tap = cmp.Or(x.limits.Tap, s.Threshold())
+	return &runner{
+		Simulation: s,
+		experiment: x,
+		shape:      s.subject.shape(),
+		done:       new(atomic.Int64),
+		updates:    float64(s.options.Trials) * float64(x.iterations) * float64(schedules),
+	}
 }
 
 // sharing is the number of schedules that share signals. More draw them again, to bound the memory.
@@ -90,10 +100,12 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // jobs returns the number of runs in a job, the number of jobs, and how many run between merges.
 func (r *runner) jobs() (size, count, round int) {
-	const updates, shortTally = 1 << 18, 1 << 12
+	const updates = 1 << 18    // in a job
+	const shortTally = 1 << 12 // moments
 	batches := ceilDiv(r.options.Trials, r.lanes)
 	size = r.lanes * max(1, min(batches/64, updates/r.lanes/r.iterations))
-	count, round = ceilDiv(r.options.Trials, size), machine.Workers()
+	count = ceilDiv(r.options.Trials, size)
+	round = machine.Workers()
 	if r.moments <= shortTally {
 		round *= 16
 	}
@@ -114,8 +126,11 @@ func (r *runner) memory(schedules int) float64 {
 
 func (s *Simulation) checkMemory(need float64) error {
 	if need > float64(s.options.MaxMemory) {
-		return fmt.Errorf("the simulation needs %s of memory, which is %w of %s: use fewer iterations, step sizes or taps, or a larger `MaxMemory`",
-			humanize.IBytes(uint64(need)), ErrTooLarge, humanize.IBytes(uint64(s.options.MaxMemory)))
+		const format = "the simulation needs %s of memory, which is %w of %s: " +
+			"use fewer iterations, step sizes or taps, or a larger `MaxMemory`"
+		needed := humanize.IBytes(uint64(need))
+		limit := humanize.IBytes(uint64(s.options.MaxMemory))
+		return fmt.Errorf(format, needed, ErrTooLarge, limit)
 	}
 	return nil
 }
@@ -130,7 +145,9 @@ func (r *runner) newTallies() []tally {
 
 func (r *runner) runGroup(ctx context.Context) ([]tally, error) {
 	size, jobs, round := r.jobs()
-	totals, parts, workers := r.newTallies(), make([][]tally, round), make([]*worker, machine.Workers())
+	totals := r.newTallies()
+	parts := make([][]tally, round)
+	workers := make([]*worker, machine.Workers())
 	for first := 0; first < jobs; first += round {
 		parts = parts[:min(round, jobs-first)]
 		machine.Each(len(parts), func(w, job int) {
@@ -172,7 +189,8 @@ type worker struct {
 
 func (r *runner) newWorker() *worker {
 	row := func() []float64 { return make([]float64, r.lanes) }
-	w := &worker{runner: r, batch: r.subject.newBatch(len(r.schedules)), summariser: newSummariser(r.lanes), square: row()}
+	w := &worker{runner: r, summariser: newSummariser(r.lanes), square: row()}
+	w.batch = r.subject.newBatch(len(r.schedules), r.limits.Tap)
 	for i := range r.schedules {
 		w.records = append(w.records, record{worker: w, schedule: i, marks: row()})
 		for range r.sums {
@@ -210,7 +228,8 @@ func (w *worker) advance(ctx context.Context, from, to int) {
 	}
 	const reportEvery = 1 << 10
 	reported := from
-	for k, active := from, true; k < to && active && ctx.Err() == nil; k += w.rows {
+	active := true
+	for k := from; k < to && active && ctx.Err() == nil; k += w.rows {
 		rows := min(w.rows, to-k)
 		w.batch.draw(rows)
 		active = false
@@ -245,10 +264,16 @@ func (r *record) open(t *tally) {
 
 // update makes the updates of the drawn rows, from update k.
 func (r *record) update(k, rows int) {
-	batch, schedule, observe := r.batch, r.schedules[r.schedule], r.observe
+	batch := r.batch
+	schedule := r.schedules[r.schedule]
+	observe := r.observe
+	largestError := math.Sqrt(r.limits.SquareError)
 	for row := range rows {
 		e := batch.step(r.schedule, row, schedule.At(k+row))
 		batch.markDiverged(r.schedule, r.marks)
+		if largestError > 0 {
+			lanes.CountBeyond(r.marks, e, largestError)
+		}
 		if observe != nil {
 			observe(r, k+row, row, e)
 		}

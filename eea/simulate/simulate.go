@@ -27,10 +27,10 @@ type Options struct {
 	Trials int // independent runs, at least 2
 	Seed   uint64
 	// Threshold is the size of a tap at which a run has diverged. If it is 0, it is ten times
-	// the larger of the largest tap of w* and sqrt(E v^2 / E x^2).
+	// the larger of the largest tap of w* and sqrt(E v^2 / E x^2), and Divergence also watches the error.
 	Threshold float64
 	// Signal and NoiseSignal, if set, are recordings that stand in place of the model's input
-	// and noise. Each run plays them unscaled and in order, from a random offset.
+	// and noise. Each run plays them in order and in a loop, from a random offset.
 	Signal, NoiseSignal []float64
 	// MaxMemory is in bytes. If it is 0, it is three quarters of the machine's.
 	MaxMemory int64
@@ -48,11 +48,14 @@ type Simulation struct {
 // A subject is what is simulated: a model, or a recursion.
 type subject interface {
 	shape() shape
-	// newBatch returns runs for each of several schedules, on the same signals.
-	newBatch(schedules int) batch
+	// newBatch returns runs for each of several schedules, on the same signals. They have diverged
+	// once a tap passes the threshold.
+	newBatch(schedules int, threshold float64) batch
+	// limits returns the default ones of Divergence.
+	limits(iterations int) Limits
 	// checkLength returns an error if the signals cannot last for so many iterations.
 	checkLength(iterations int) error
-	// rate estimates the share by which the slowest mode of the weights falls at each update.
+	// rate estimates the share by which the slowest mode of the weights changes at each update.
 	rate(beta float64) float64
 }
 
@@ -62,6 +65,8 @@ type shape struct {
 	rows      int // iterations whose signals are drawn at a time
 	shared    int // values held for each run's signals
 	each      int // and for each of its schedules
+	cost      int // roughly the products in one update of one run, with its signals
+	span      int // updates for which a sample of input stays in the filter and its path
 	threshold float64
 }
 
@@ -84,7 +89,8 @@ type batch interface {
 func (o *Options) complete() error {
 	switch {
 	case o.Trials < 2 || o.Trials > MostTrials:
-		return model.Invalid("Trials", "must be from 2, which a standard error needs, to %d, not %d", MostTrials, o.Trials)
+		const format = "must be from 2, which a standard error needs, to %d, not %d"
+		return model.Invalid("Trials", format, MostTrials, o.Trials)
 	case !(0 <= o.Threshold && o.Threshold <= math.MaxFloat64):
 		return model.Invalid("Threshold", "must be positive and finite, not %g", o.Threshold)
 	case o.MaxMemory < 0:
@@ -94,8 +100,11 @@ func (o *Options) complete() error {
 	return nil
 }
 
-// threshold returns the given one, or else ten times the scale of the taps.
-func (o Options) threshold(scale float64) float64 { return cmp.Or(o.Threshold, 10*scale, 10) }
+// tapGain is the ratio of the default threshold to the scale of the taps.
+const tapGain = 10
+
+// threshold returns the given one, or else the default for taps of some scale.
+func (o Options) threshold(scale float64) float64 { return cmp.Or(o.Threshold, tapGain*scale, tapGain) }
 
 // Threshold returns the size of a tap at which a run has diverged.
 func (s *Simulation) Threshold() float64 { return s.subject.shape().threshold }
@@ -135,7 +144,8 @@ func (s *Simulation) check(iterations int, schedules []Schedule) error {
 	}
 	for _, schedule := range schedules {
 		if !schedule.constant && len(schedule.steps) < iterations {
-			return model.Invalid("Iterations", "is %d, but the sequence has only %d step sizes", iterations, len(schedule.steps))
+			const format = "is %d, but the sequence has only %d step sizes"
+			return model.Invalid("Iterations", format, iterations, len(schedule.steps))
 		}
 		for _, beta := range schedule.steps {
 			if err := model.CheckSteps(beta); err != nil {

@@ -64,7 +64,8 @@ func noisyModel() model.Model {
 }
 
 func TestEachLawAgreesWithExact(t *testing.T) {
-	for _, law := range []model.Law{model.Gaussian, model.Uniform, model.Laplace, model.Binary, model.PAM4, "kurtosis=2.2", "kurtosis=4"} {
+	named := []model.Law{model.Gaussian, model.Uniform, model.Laplace, model.Binary, model.PAM4}
+	for _, law := range append(named, "kurtosis=2.2", "kurtosis=4") {
 		t.Run(string(law), func(t *testing.T) {
 			m := noisyModel()
 			m.Input, m.Noise = law, law
@@ -123,7 +124,8 @@ func TestRandomCombinationsAgreeWithExact(t *testing.T) {
 func TestSequenceAgreesWithExact(t *testing.T) {
 	m, steps := noisyModel(), []float64{0.1, 0, 0.02, 0.08, 0.05, 0.01}
 	exact := must(must(eea.New(m, eea.Options{})).Curve(t.Context(), eea.Replay(steps), len(steps)))
-	agree(t, must(must(simulate.New(m, simulate.Options{Trials: 20_000})).Curves(t.Context(), len(steps), simulate.Sequence(steps)))[0], exact)
+	s := must(simulate.New(m, simulate.Options{Trials: 20_000}))
+	agree(t, must(s.Curves(t.Context(), len(steps), simulate.Sequence(steps)))[0], exact)
 }
 
 // Without normalisation, a transform changes nothing that can be seen from outside.
@@ -134,7 +136,8 @@ func TestUnnormalisedDCTIsLMS(t *testing.T) {
 	want := curve(t, m, o, 0.05, 50)
 	m.Algorithm = model.Algorithm{Name: model.TDNLMS, Norm: model.NormNone}
 	got := curve(t, m, o, 0.05, 50)
-	if math.Abs(got.FinalMSD.Mean/want.FinalMSD.Mean-1) > 1e-9 || got.Diverged != want.Diverged || got.Diverged.Count%o.Trials == 0 {
+	gap := math.Abs(got.FinalMSD.Mean/want.FinalMSD.Mean - 1)
+	if gap > 1e-9 || got.Diverged != want.Diverged || got.Diverged.Count%o.Trials == 0 {
 		t.Errorf("the DCT gives %v and %v, and LMS %v and %v", got.FinalMSD, got.Diverged, want.FinalMSD, want.Diverged)
 	}
 }
@@ -188,7 +191,8 @@ func TestHumIsCancelled(t *testing.T) {
 
 func TestSteadyAgreesWithExact(t *testing.T) {
 	m, steps := paperModel(2, 2, 3), []float64{0.005, 0.03}
-	exact, s := must(must(eea.New(m, eea.Options{})).Steady(t.Context(), steps...)), must(simulate.New(m, simulate.Options{Trials: 500}))
+	exact := must(must(eea.New(m, eea.Options{})).Steady(t.Context(), steps...))
+	s := must(simulate.New(m, simulate.Options{Trials: 500}))
 	for i, got := range must(s.Steady(t.Context(), 0, steps...)) {
 		near(t, "the MSE", got.MSE, exact.States[i].MSE)
 		near(t, "the EMSE", got.EMSE, exact.States[i].EMSE)
@@ -206,8 +210,11 @@ func TestDivergenceExperiment(t *testing.T) {
 	for _, l := range []int{1, 5, 10} {
 		s := must(simulate.New(paperModel(2, 3, l), simulate.Options{Trials: 30_000}))
 		shares := must(s.Divergence(t.Context(), 340, simulate.Constant(0.06534879971, 0.1594142343)...))
-		if exact, ia := shares[0].Value(), shares[1].Value(); s.Threshold() != 10 || exact >= 0.001 || ia < 0.23 || ia > 0.26 {
-			t.Errorf("L = %d: %g diverge at the exact bound and %g at the IA bound, past %g", l, exact, ia, s.Threshold())
+		exact := shares[0].Value()
+		ia := shares[1].Value()
+		if s.Threshold() != 10 || exact >= 0.001 || ia < 0.23 || ia > 0.26 {
+			const format = "L = %d: %g diverge at the exact bound and %g at the IA bound, past %g"
+			t.Errorf(format, l, exact, ia, s.Threshold())
 		}
 	}
 }
@@ -217,7 +224,8 @@ func TestWilsonInterval(t *testing.T) {
 	for _, share := range []simulate.Share{{Count: 0, Trials: 20}, {Count: 81, Trials: 263}, {Count: 5, Trials: 5}} {
 		low, high := share.Interval()
 		for _, p := range []float64{low, high} {
-			if gap := math.Abs(p-share.Value()) - 1.959964*math.Sqrt(p*(1-p)/float64(share.Trials)); !(math.Abs(gap) < 1e-7) || low >= high {
+			gap := math.Abs(p-share.Value()) - 1.959964*math.Sqrt(p*(1-p)/float64(share.Trials))
+			if !(math.Abs(gap) < 1e-7) || low >= high {
 				t.Errorf("%v has the interval %g to %g", share, low, high)
 			}
 		}
@@ -244,8 +252,11 @@ func TestLongCurvesAreStreamed(t *testing.T) {
 	want := must(must(simulate.New(noisyModel(), o)).Curves(t.Context(), iterations, schedules...))
 	o.MaxMemory = 1 << 19 // too little to hold them
 	points := 0
-	endings := must(must(must(simulate.New(noisyModel(), o)).Stream(t.Context(), iterations, schedules...))(func(p simulate.Point) error {
-		if c := want[points/iterations]; p != (simulate.Point{Schedule: points / iterations, K: points % iterations, MSE: c.MSE[p.K], MSD: c.MSD[p.K]}) {
+	stream := must(must(simulate.New(noisyModel(), o)).Stream(t.Context(), iterations, schedules...))
+	endings := must(stream(func(p simulate.Point) error {
+		schedule := points / iterations
+		c := want[schedule]
+		if p != (simulate.Point{Schedule: schedule, K: points % iterations, MSE: c.MSE[p.K], MSD: c.MSD[p.K]}) {
 			t.Fatalf("point %d is %v, want %v and %v", points, p, c.MSE[p.K], c.MSD[p.K])
 		}
 		points++
@@ -259,13 +270,16 @@ func TestLongCurvesAreStreamed(t *testing.T) {
 func TestTroubleIsReported(t *testing.T) {
 	s := must(simulate.New(paperModel(2, 3, 1), simulate.Options{Trials: 2000}))
 	curves := must(s.Curves(t.Context(), 300, simulate.Constant(0.01, 0.12, 50)...))
-	if calm := curves[0]; calm.Dominated || calm.Diverged.Count+calm.Overflowed > 0 || calm.MSD[0] != (simulate.Estimate{Mean: 2}) {
+	calm := curves[0]
+	if calm.Dominated || calm.Diverged.Count+calm.Overflowed > 0 || calm.MSD[0] != (simulate.Estimate{Mean: 2}) {
 		t.Errorf("a small step gives %+v", calm.Health)
 	}
 	if bursts := curves[1]; !bursts.Dominated || bursts.Diverged.Count == 0 || bursts.Overflowed > 0 {
 		t.Errorf("a step with bursts gives %+v", bursts.Health)
 	}
-	if lost := curves[2]; lost.Overflowed != 2000 || lost.Diverged.Count != 2000 || !math.IsInf(lost.FinalMSD.Mean, 1) || !lost.MSE[3].Finite() {
+	lost := curves[2]
+	areAllLost := lost.Overflowed == 2000 && lost.Diverged.Count == 2000
+	if !areAllLost || !math.IsInf(lost.FinalMSD.Mean, 1) || !lost.MSE[3].Finite() {
 		t.Errorf("a huge step gives %+v and %v", lost.Health, lost.FinalMSD)
 	}
 }
@@ -296,10 +310,13 @@ func TestRecursionAgreesWithExact(t *testing.T) {
 	b.Update(previous, w)
 	r := must(b.Recursion(e, w))
 	a, s := must(eea.FromRecursion(r, eea.Options{})), must(simulate.FromRecursion(r, simulate.Options{Trials: 5000}))
-	agree(t, must(s.Curves(t.Context(), 30, simulate.Constant(0.03)...))[0], must(a.Curve(t.Context(), eea.Constant(0.03), 30)))
-	near(t, "the EMSE", must(s.Steady(t.Context(), 300, 0.03))[0].EMSE, must(a.Steady(t.Context(), 0.03)).States[0].EMSE)
+	exact := must(a.Curve(t.Context(), eea.Constant(0.03), 30))
+	agree(t, must(s.Curves(t.Context(), 30, simulate.Constant(0.03)...))[0], exact)
+	limit := must(a.Steady(t.Context(), 0.03)).States[0]
+	near(t, "the EMSE", must(s.Steady(t.Context(), 300, 0.03))[0].EMSE, limit.EMSE)
 
-	if _, err := simulate.FromRecursion(must(model.New(1).Recursion(model.Symbols{B: true})), simulate.Options{Trials: 2}); err == nil {
+	symbolic := must(model.New(1).Recursion(model.Symbols{B: true}))
+	if _, err := simulate.FromRecursion(symbolic, simulate.Options{Trials: 2}); err == nil {
 		t.Error("a recursion with symbols was accepted")
 	}
 }
@@ -334,7 +351,8 @@ func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	s := must(simulate.New(model.New(2), simulate.Options{Trials: simulate.MostTrials}))
-	if _, err := s.Divergence(ctx, simulate.MostIterations, simulate.Constant(0.01)...); !errors.Is(err, context.DeadlineExceeded) {
+	_, err := s.Divergence(ctx, simulate.MostIterations, simulate.Constant(0.01)...)
+	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -3,7 +3,6 @@ package simulate
 import (
 	"context"
 	"math"
-	"slices"
 
 	"eea/eea/internal/lanes"
 	"eea/eea/model"
@@ -44,8 +43,7 @@ func (s *Simulation) Steady(ctx context.Context, iterations int, steps ...float6
 
 const (
 	shortestSteady = 400
-	// timeConstants is the length of a run. Half way, the start's share of the MSD is e^-24.
-	timeConstants = 24
+	mostDoublings  = 5
 	// mostSteadyWork bounds the chosen length times the values held for a run.
 	mostSteadyWork = 1 << 26
 )
@@ -56,9 +54,13 @@ func (s *Simulation) settle(ctx context.Context, beta float64) (SteadyState, err
 	for s.subject.checkLength(longest) != nil {
 		longest = max(shortestSteady, longest*7/8)
 	}
-	needed := timeConstants / s.subject.rate(beta)
-	if beta == 0 {
-		needed = 0
+	var needed float64
+	switch {
+	case beta == 0:
+	case s.options.Signal != nil:
+		needed = float64(longest) // a recording's level changes, so its mean spectrum cannot say when it settles
+	default:
+		needed = TimeConstants / s.subject.rate(beta)
 	}
 	iterations := int(min(max(needed, shortestSteady), float64(longest)))
 	for doublings := 0; ; doublings++ {
@@ -66,7 +68,9 @@ func (s *Simulation) settle(ctx context.Context, beta float64) (SteadyState, err
 		if err != nil {
 			return SteadyState{}, err
 		}
-		if state := states[0]; state.Settled || state.Diverged.Count > 0 || iterations == longest || doublings == 5 {
+		state := states[0]
+		isLast := iterations == longest || doublings == mostDoublings
+		if state.Settled || state.Diverged.Count > 0 || isLast {
 			return state, nil
 		}
 		iterations = min(2*iterations, longest)
@@ -77,7 +81,14 @@ func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float6
 	if iterations < 4 {
 		return nil, model.Invalid("Iterations", "a steady state needs at least 4, not %d", iterations)
 	}
-	const mse, emse, floor, msd, trend, moments = 0, 1, 2, 3, 4, 5
+	const (
+		mse = iota
+		emse
+		floor
+		msd
+		trend // the MSD of the last quarter, less that of the third
+		moments
+	)
 	quarter := iterations / 4
 	weight := 0.5 / float64(quarter)
 	tallies, err := s.run(ctx, experiment{
@@ -86,7 +97,9 @@ func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float6
 			if k < iterations-2*quarter {
 				return
 			}
-			sum := func(i int, values []float64, weight float64) { lanes.Mix(r.sums[i], r.sums[i], values, 1, weight) }
+			sum := func(i int, values []float64, weight float64) {
+				lanes.Mix(r.sums[i], r.sums[i], values, 1, weight)
+			}
 			square := r.squared(e)
 			sum(mse, square, weight)
 			sum(emse, square, weight)
@@ -106,9 +119,10 @@ func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float6
 	var states []SteadyState
 	for i, t := range tallies {
 		at := func(i int) Estimate { return t.moments[i].estimate(t.runs) }
-		state := SteadyState{Beta: steps[i], MSE: at(mse), EMSE: at(emse), MSD: at(msd), Iterations: iterations, Health: t.health()}
+		state := SteadyState{Beta: steps[i], MSE: at(mse), EMSE: at(emse), MSD: at(msd), Iterations: iterations}
+		state.Health = t.health()
 		state.Misadjustment = model.Misadjustment(state.EMSE.Mean, at(floor).Mean)
-		state.Dominated = slices.ContainsFunc([]Estimate{state.MSE, state.MSD}, func(e Estimate) bool { return e.dominated(t.runs) })
+		state.Dominated = state.MSE.dominated(t.runs) || state.MSD.dominated(t.runs)
 		state.Settled = state.MSD.Finite() && math.Abs(at(trend).Mean) <= 3*at(trend).Stderr+1e-12*state.MSD.Mean
 		states = append(states, state)
 	}

@@ -65,7 +65,8 @@ func (r *runner) stream(ctx context.Context, schedule int, ending *Ending, visit
 				return
 			}
 			if k == 0 {
-				if workers[i] = r.newWorker(); workers[i].start(ctx, i*r.lanes, r.newTallies()) != nil {
+				workers[i] = r.newWorker()
+				if workers[i].start(ctx, i*r.lanes, r.newTallies()) != nil {
 					return
 				}
 			}

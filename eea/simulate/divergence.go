@@ -1,0 +1,75 @@
+package simulate
+
+import (
+	"context"
+	"math"
+
+	"eea/eea/model"
+)
+
+// Divergence returns, for each schedule, the share of runs that pass either of their Limits within
+// so many iterations. DivergenceLength says how many are enough.
+func (s *Simulation) Divergence(ctx context.Context, iterations int, schedules ...Schedule) ([]Share, error) {
+	x := experiment{iterations: iterations, limits: s.Limits(iterations)}
+	tallies, err := s.run(ctx, x, schedules)
+	var shares []Share
+	for _, t := range tallies {
+		shares = append(shares, t.health().Diverged)
+	}
+	return shares, err
+}
+
+// ErrorGain is the ratio of e^2 to the desired signal's power at which a run has diverged.
+const ErrorGain = 1e4
+
+// Limits are what a run must pass to have diverged.
+type Limits struct {
+	Tap         float64 // the size of any tap
+	SquareError float64 // e^2; 0 if only taps count
+}
+
+// Limits returns those of Divergence, for runs of some length. Only taps count under a given
+// Threshold, and for a recursion, which has no desired signal.
+func (s *Simulation) Limits(iterations int) Limits {
+	if s.options.Threshold != 0 {
+		return Limits{Tap: s.options.Threshold}
+	}
+	return s.subject.limits(iterations)
+}
+
+// limits grow with the random walk of w*, which a stable filter follows.
+func (s *modelSubject) limits(iterations int) Limits {
+	m := s.model
+	walked := m.DriftVar.Float() * float64(iterations) // the variance of each tap of w*
+	power := s.wantedPower() + s.noisePower
+	if walked > 0 {
+		power += walked * float64(m.N) * s.power(model.Floats(m.PathTaps()))
+	}
+	return Limits{Tap: max(s.size.threshold, tapGain*math.Sqrt(walked)), SquareError: ErrorGain * power}
+}
+
+func (s *modelSubject) wantedPower() float64 {
+	if s.signal != nil {
+		return s.power(s.model.WantedTaps())
+	}
+	return s.model.WantedPower()
+}
+
+func (s *recursionSubject) limits(int) Limits { return Limits{Tap: s.size.threshold} }
+
+// Unguarded returns the model with its filter as published, unless it asks for the guard, which
+// would hide a divergence. On a Signal, eps is then by default the model's RecordingEps.
+func Unguarded(m model.Model, o Options) (model.Model, error) {
+	if err := checkRecordings(m, o); err != nil {
+		return m, err
+	}
+	a := &m.Algorithm
+	if !a.IsNormalised() || a.Guard == model.GuardOn {
+		return m, nil
+	}
+	a.Guard = model.GuardOff
+	if o.Signal != nil && a.Eps == nil {
+		a.Eps = new(model.Float(m.RecordingEps(meanSquare(o.Signal))))
+	}
+	return m, nil
+}
