@@ -62,7 +62,8 @@ func (s *System) Mean(products ...[]moments.Var) Form {
 func (s *System) Next(f Form) Form {
 	states := make([]moments.Entry[monomial.Handle], len(f))
 	for i, e := range f {
-		states[i].Node, states[i].Value = e.Node, s.pool.Intern(e.Value)
+		states[i].Node = e.Node
+		states[i].Value = s.pool.Intern(e.Value)
 	}
 	return s.form(s.eliminator.Next(states))
 }
@@ -70,7 +71,8 @@ func (s *System) Next(f Form) Form {
 func (s *System) form(entries []moments.Entry[monomial.Handle]) Form {
 	f := make(Form, len(entries))
 	for i, e := range entries {
-		f[i].Node, f[i].Value = e.Node, s.pool.Poly(e.Value)
+		f[i].Node = e.Node
+		f[i].Value = s.pool.Poly(e.Value)
 	}
 	return f
 }
@@ -82,12 +84,14 @@ func (s *System) Output(forms ...Form) (nodes []int) {
 		for power, part := range f.InBeta() {
 			for _, e := range part {
 				if value, _ := e.Value.Rat(); value.Sign() != 0 {
-					s.columns, s.factors = append(s.columns, int32(e.Node)), append(s.factors, int32(len(s.Factors)))
+					s.columns = append(s.columns, int32(e.Node))
+					s.factors = append(s.factors, int32(len(s.Factors)))
 					s.Factors = append(s.Factors, Factor{value, power})
 				}
 			}
 		}
-		nodes, s.starts = append(nodes, s.Nodes()), append(s.starts, len(s.columns))
+		nodes = append(nodes, s.Nodes())
+		s.starts = append(s.starts, len(s.columns))
 	}
 	return nodes
 }

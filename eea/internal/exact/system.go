@@ -50,7 +50,8 @@ func NewSystem(c *moments.Closure) (*System, error) {
 	}
 	for node := 1; node < c.Nodes(); node++ {
 		for column, factor := range c.Row(node) {
-			s.columns, s.factors = append(s.columns, int32(column)), append(s.factors, int32(factor))
+			s.columns = append(s.columns, int32(column))
+			s.factors = append(s.factors, int32(factor))
 		}
 		s.starts = append(s.starts, len(s.columns))
 	}

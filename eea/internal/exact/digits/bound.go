@@ -44,8 +44,11 @@ func (b *Bound) at(ctx context.Context, bits int) (_ *big.Float, err error) {
 func (b *Bound) byNewton(ctx context.Context, bits int) (_ *big.Float, err error) {
 	if b.pair == nil {
 		b.pair, err = either(ctx, func(t float64) *eigenpair {
+			below := b.estimate * (1 - estimateError)
 			return &eigenpair{
-				Level: b.level, p: big.NewFloat(b.estimate), solve: b.level.inverse(ctx, b.estimate*(1-estimateError), t-1, t),
+				Level:     b.level,
+				p:         big.NewFloat(b.estimate),
+				solve:     b.level.inverse(ctx, below, t-1, t),
 				arguments: func(_ *ring.Floats, beta *big.Float) (_, _ *big.Float) { return beta, big.NewFloat(t) },
 				plausible: func(beta float64) bool { return math.Abs(beta/b.estimate-1) < 100*estimateError },
 			}

@@ -77,7 +77,8 @@ func stepProducts(s *exact.System, steps int) float64 {
 func affordable(products float64, bits int) error {
 	words := float64(bits) / 64
 	if most := mostWork / (overhead + words*words); products > most {
-		return fmt.Errorf("%w: it needs about %.2g products of %d bits, and the limit is %.2g", exact.ErrOutOfReach, products, bits, most)
+		const format = "%w: it needs about %.2g products of %d bits, and the limit is %.2g"
+		return fmt.Errorf(format, exact.ErrOutOfReach, products, bits, most)
 	}
 	return nil
 }

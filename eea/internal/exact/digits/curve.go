@@ -25,7 +25,9 @@ func Given(step func(k int) *big.Rat) Rule {
 // flat, the step is 0.
 func Greedy(slope, curvature int, most *big.Rat) Rule {
 	return func(r ring.Shadowed, _ int, output func(int) ring.Pair) (ring.Pair, error) {
-		b, c, limit := output(slope), output(curvature), r.Rat(most)
+		b := output(slope)
+		c := output(curvature)
+		limit := r.Rat(most)
 		switch {
 		case b.Lost() || c.Lost() || c.Float.Sign() < 0: // the curvature of a mean square is not negative
 			return ring.Pair{}, errImprecise
@@ -57,10 +59,13 @@ func (c Curve) Affordable(n Count, updates int) error {
 	return affordable(stepProducts(c.System, 2*updates), n.bits())
 }
 
+// A Visitor takes the step size and the outputs of update k.
+type Visitor func(k int, beta Decimal, outputs []Decimal) error
+
 // Follow passes to visit the step size and the outputs before each of some updates, and
 // then the outputs after the last, with a step size of 0. From the first output that
 // passes the range of float64, the outputs are empty.
-func (c Curve) Follow(ctx context.Context, n Count, updates int, visit func(k int, beta Decimal, outputs []Decimal) error) error {
+func (c Curve) Follow(ctx context.Context, n Count, updates int, visit Visitor) error {
 	var primes ring.Primes
 	visited := 0
 	for bits := range n.precisions() {
@@ -85,7 +90,8 @@ func (c Curve) Follow(ctx context.Context, n Count, updates int, visit func(k in
 // agreeing passes on the rows of two runs, which go side by side, for as long as they agree.
 func agreeing(ctx context.Context, n Count, runs [2]*run, visit func(k int, row []*big.Float) error) error {
 	const batchEntries = 50_000
-	for k, fine := 0, runs[1]; k <= fine.updates; {
+	fine := runs[1]
+	for k := 0; k <= fine.updates; {
 		var rows [2][][]*big.Float
 		var errs [2]error
 		machine.Each(2, func(_, i int) {
@@ -160,7 +166,8 @@ func (r *run) row() (row []*big.Float, err error) {
 		return nil, errImprecise
 	}
 	for i, v := range values {
-		row, r.overflowed = append(row, v.Float), r.overflowed || i > 0 && ring.Exponent(v.Float) > overflowExponent
+		row = append(row, v.Float)
+		r.overflowed = r.overflowed || i > 0 && ring.Exponent(v.Float) > overflowExponent
 	}
 	if r.overflowed {
 		clear(row[1:])

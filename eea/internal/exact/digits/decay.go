@@ -17,7 +17,9 @@ type decay func(bits int) (rho, logRho *big.Float, err error)
 
 // Decay returns rho at a step size, and the time constant if that is stable, given
 // log rho in float64.
-func (b *Bound) Decay(ctx context.Context, n Count, beta *big.Rat, estimate float64) (rho, timeConstant Decimal, err error) {
+func (b *Bound) Decay(
+	ctx context.Context, n Count, beta *big.Rat, estimate float64,
+) (rho, timeConstant Decimal, err error) {
 	if beta.Sign() == 0 {
 		return n.Format(big.NewFloat(1)), "", nil
 	}
@@ -55,15 +57,20 @@ func (b *Bound) decayByNewton(ctx context.Context, beta *big.Rat, estimate float
 	step, _ := beta.Float64()
 	// This is more than the error of the estimate, so that no eigenvalue is nearer than rho.
 	margin := estimateError*math.Abs(estimate) + 1e-13*min(1, 1e8*step/b.estimate)
-	pair, err := (*eigenpair)(nil), solver.ErrNotConverged
+	var pair *eigenpair
+	err := solver.ErrNotConverged
 	if math.Abs(estimate) < 100 {
 		pair, err = either(ctx, func(sign float64) *eigenpair {
-			t, excess := sign*math.Exp(-estimate-margin), math.Expm1(-estimate-margin)
+			t := sign * math.Exp(-estimate-margin)
+			excess := math.Expm1(-estimate - margin)
 			if sign < 0 {
 				excess = t - 1
 			}
 			return &eigenpair{
-				Level: b.level, p: big.NewFloat(sign * math.Exp(-estimate)), solve: b.level.inverse(ctx, step, excess, t), guard: b.cancelled(step),
+				Level:     b.level,
+				p:         big.NewFloat(sign * math.Exp(-estimate)),
+				solve:     b.level.inverse(ctx, step, excess, t),
+				guard:     b.cancelled(step),
 				arguments: func(f *ring.Floats, t *big.Float) (_, _ *big.Float) { return f.Rat(beta), t },
 				plausible: func(t float64) bool { return math.Abs(math.Log(sign*t)+estimate) < 1e-15+100*margin },
 			}

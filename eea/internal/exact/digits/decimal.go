@@ -34,7 +34,8 @@ func (n Count) Format(x *big.Float) Decimal {
 		return "0"
 	}
 	// Conversion takes time in the square of the exponent, so bring that near 0 first.
-	f, shift := ring.NewFloats(n.bits()+64), int(float64(ring.Exponent(x))*math.Log10(2))
+	f := ring.NewFloats(n.bits() + 64)
+	shift := int(float64(ring.Exponent(x)) * math.Log10(2))
 	scaled := f.Mul(f.New().Abs(x), powerOfTen(f, -shift))
 	mantissa, tail, _ := strings.Cut(scaled.Text('e', int(n)+guardDigits-1), "e")
 	exponent, _ := strconv.Atoi(tail)
@@ -56,10 +57,11 @@ func powerOfTen(f *ring.Floats, n int) *big.Float {
 		return f.Inv(powerOfTen(f, -n))
 	}
 	power := ring.Int(f, 1)
-	for base := ring.Int(f, 10); n > 0; n, base = n/2, f.Mul(base, base) {
+	for base := ring.Int(f, 10); n > 0; n /= 2 {
 		if n%2 == 1 {
 			power = f.Mul(power, base)
 		}
+		base = f.Mul(base, base)
 	}
 	return power
 }

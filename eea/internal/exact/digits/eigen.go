@@ -103,8 +103,11 @@ func (e *eigenpair) start(f *ring.Floats, residual func(*big.Float) ([]*big.Floa
 	}
 }
 
+// A residualFunc gives the residual of an eigenpair at a value of its parameter.
+type residualFunc func(p *big.Float) ([]*big.Float, error)
+
 // differentiate sets the slope by a finite difference from r, the residual at p.
-func (e *eigenpair) differentiate(f *ring.Floats, residual func(*big.Float) ([]*big.Float, error), r []*big.Float) error {
+func (e *eigenpair) differentiate(f *ring.Floats, residual residualFunc, r []*big.Float) error {
 	shift := ring.Exponent(e.p) - roughBits
 	moved, err := residual(f.Add(e.p, new(big.Float).SetMantExp(big.NewFloat(1), shift)))
 	if err != nil {

@@ -75,16 +75,20 @@ func (b scaledBlock) CoreMatrix(beta float64) *mat.Dense {
 // factored scales each row to unit size first, since the slow rows are as small as beta.
 func (b scaledBlock) factored(beta float64) inverse {
 	n := b.Size()
-	m, unit, column := mat.NewDense(n, n, nil), make([]float64, n), make([]float64, n)
+	m := mat.NewDense(n, n, nil)
+	unit := make([]float64, n)
+	column := make([]float64, n)
 	for j := range n {
 		unit[j] = 1
-		if b.Split(column, unit, beta); j >= b.Core() {
+		b.Split(column, unit, beta)
+		if j >= b.Core() {
 			column[j]--
 		}
 		unit[j] = 0
 		m.SetCol(j, column)
 	}
-	scales, swaps := make([]float64, n), make([]int, n)
+	scales := make([]float64, n)
+	swaps := make([]int, n)
 	for i := range scales {
 		scales[i] = 1 / floats.Norm(m.RawRowView(i), 1)
 		floats.Scale(-scales[i], m.RawRowView(i))

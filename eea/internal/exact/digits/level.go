@@ -25,12 +25,14 @@ const roughBits = 64
 
 // NewLevel pairs a system with a block of the same closure.
 func NewLevel(s *exact.System, block *moments.Block) *Level {
-	l, f := &Level{system: s, block: block}, ring.NewFloats(roughBits)
+	l := &Level{system: s, block: block}
+	f := ring.NewFloats(roughBits)
 	known := map[moments.SamplePower]*big.Float{}
 	for i := range block.Size() {
 		norm := ring.Int(f, 1)
 		for _, p := range s.Closure.State(block.Offset() + i).Samples {
-			if p.Lag = 0; known[p] == nil {
+			p.Lag = 0
+			if known[p] == nil {
 				known[p] = monicNorm(f, s.Closure.Recursion().Sources[p.Source], p.Degree)
 			}
 			norm = f.Mul(norm, known[p])
@@ -77,7 +79,8 @@ func matrix[T any](ctx context.Context, l *Level, r ring.Ring[T], a *exact.Opera
 // rounded returns y in the orthonormal basis as v 2^exponent, with v below 1. The
 // exponent of a zero vector is zeroExponent.
 func (l *Level) rounded(y []*big.Float) (v []float64, exponent int) {
-	scaled, exponent := make([]big.Float, len(y)), zeroExponent
+	scaled := make([]big.Float, len(y))
+	exponent = zeroExponent
 	var short big.Float
 	for i, x := range y {
 		scaled[i].Quo(short.SetPrec(roughBits).Set(x), l.norms[i])
@@ -107,11 +110,13 @@ func (l *Level) widened(v []float64, exponent int) ([]*big.Float, error) {
 
 // correct adds d to y, and returns the number of leading bits of y that it left alone.
 func (l *Level) correct(f *ring.Floats, y, d []*big.Float) int {
-	change, size := zeroExponent, zeroExponent/2
+	change := zeroExponent
+	size := zeroExponent / 2
 	for i := range y {
 		y[i] = f.Add(y[i], d[i])
 		norm := ring.Exponent(l.norms[i])
-		change, size = max(change, max(ring.Exponent(d[i]), zeroExponent)-norm), max(size, max(ring.Exponent(y[i]), zeroExponent)-norm)
+		change = max(change, max(ring.Exponent(d[i]), zeroExponent)-norm)
+		size = max(size, max(ring.Exponent(y[i]), zeroExponent)-norm)
 	}
 	return size - change
 }
@@ -120,13 +125,15 @@ func (l *Level) correct(f *ring.Floats, y, d []*big.Float) int {
 // that reaches the goal.
 func refine(goal int, pass func() (int, error)) error {
 	const patience = 12
-	for best, idle := math.MinInt, 0; idle < patience; idle++ {
+	best := math.MinInt
+	for idle := 0; idle < patience; idle++ {
 		right, err := pass()
 		if err != nil || right >= goal {
 			return err
 		}
 		if right > best {
-			best, idle = right, idle/2-1
+			best = right
+			idle = idle/2 - 1
 		}
 	}
 	return solver.ErrNotConverged

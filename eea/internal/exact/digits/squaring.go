@@ -19,9 +19,12 @@ const squaringShare = 10
 // of the size of A^n. That is slow, but holds for complex, defective and crowded eigenvalues.
 func (l *Level) logRadius(ctx context.Context, beta func(*ring.Floats) *big.Float, bits int) (*big.Float, error) {
 	const spareSquarings = 24 // the size of A^n is rho^n only within some factor
-	n, f := l.block.Size(), ring.NewFloats(bits+guardBits)
+	n := l.block.Size()
+	f := ring.NewFloats(bits + guardBits)
 	if affordable(squaringShare*float64(bits)*float64(n*n)*float64(n), bits) != nil {
-		return nil, fmt.Errorf("%w: the leading eigenvalue is complex or too near another, and %d states at %d bits are then over the limit on work", exact.ErrOutOfReach, n, bits)
+		const format = "%w: the leading eigenvalue is complex or too near another, " +
+			"and %d states at %d bits are then over the limit on work"
+		return nil, fmt.Errorf(format, exact.ErrOutOfReach, n, bits)
 	}
 	// Adding numbers far apart in size takes time and memory. This is beyond the spread that
 	// a Jordan block can reach.
@@ -55,7 +58,8 @@ func (l *Level) logRadius(ctx context.Context, beta func(*ring.Floats) *big.Floa
 				}
 			}
 		}
-		columns, err = square, ctx.Err()
+		columns = square
+		err = ctx.Err()
 	}
 	return sum, err
 }
@@ -70,7 +74,8 @@ func (l *Level) crossing(ctx context.Context, estimate *big.Float, bits int) (*b
 		}
 		return g, err
 	}
-	last, beta := f.Mul(estimate, big.NewFloat(1+estimateError)), estimate
+	last := f.Mul(estimate, big.NewFloat(1+estimateError))
+	beta := estimate
 	lastGrowth, err := growth(last)
 	if err != nil {
 		return nil, err
@@ -82,7 +87,9 @@ func (l *Level) crossing(ctx context.Context, estimate *big.Float, bits int) (*b
 		}
 		move := f.New().Sub(last, beta)
 		move.Quo(move.Mul(move, g), f.New().Sub(g, lastGrowth))
-		last, lastGrowth, beta = beta, g, f.Add(beta, move)
+		last = beta
+		lastGrowth = g
+		beta = f.Add(beta, move)
 		return ring.Exponent(estimate) - max(ring.Exponent(move), zeroExponent), nil
 	})
 	return beta, err

@@ -39,11 +39,13 @@ func (s *Steady) At(ctx context.Context, n Count, beta *big.Rat) ([]Decimal, err
 		return nil, err
 	}
 	step, _ := beta.Float64()
-	y, rounds := ring.Zeros(ring.NewFloats(roughBits), s.System.States()), 0
+	y := ring.Zeros(ring.NewFloats(roughBits), s.System.States())
+	rounds := 0
 	y[0] = big.NewFloat(1)
 	var residues []uint64
 	return n.confirm(func(bits int) (outputs []*big.Float, err error) {
-		if rounds++; rounds == 3 { // no precision confirms an output that is exactly 0
+		rounds++
+		if rounds == 3 { // no precision confirms an output that is exactly 0
 			residues, err = s.residues(ctx, beta)
 		}
 		f := ring.NewFloats(bits + guardBits + shared + s.Bound.cancelled(step))
@@ -53,7 +55,8 @@ func (s *Steady) At(ctx context.Context, n Count, beta *big.Rat) ([]Decimal, err
 			err = s.Levels[i].settle(ctx, f, a, y, correctors[i], bits)
 		}
 		for i, node := range s.Outputs {
-			if outputs = append(outputs, a.Row(node, y)); residues != nil && residues[i] == 0 {
+			outputs = append(outputs, a.Row(node, y))
+			if residues != nil && residues[i] == 0 {
 				outputs[i].SetInt64(0)
 			}
 		}
@@ -87,9 +90,12 @@ func (s *Steady) correctors(ctx context.Context, beta *big.Rat, shared int) (cor
 			})
 			continue
 		}
-		size, bits := l.block.Size(), shared+2*guardBits
+		size := l.block.Size()
+		bits := shared + 2*guardBits
 		if size > nearStates {
-			return nil, fmt.Errorf("%w: a step size is stable but within 2^-%d of beta_max, where the limit is %d states, and the model has %d", exact.ErrOutOfReach, nearBits, nearStates, size)
+			const format = "%w: a step size is stable but within 2^-%d of beta_max, " +
+				"where the limit is %d states, and the model has %d"
+			return nil, fmt.Errorf(format, exact.ErrOutOfReach, nearBits, nearStates, size)
 		}
 		if err := affordable(float64(size*size*size/3), bits); err != nil {
 			return nil, err
@@ -132,7 +138,9 @@ func drive[T any](ctx context.Context, l *Level, r ring.Ring[T], a *exact.Operat
 
 // settle refines the level's part of a fixed point y. The drive is summed apart from the
 // rest, since its terms may cancel and leave only their rounding.
-func (l *Level) settle(ctx context.Context, f *ring.Floats, a *exact.Operator[*big.Float], y []*big.Float, solve corrector, goal int) error {
+func (l *Level) settle(
+	ctx context.Context, f *ring.Floats, a *exact.Operator[*big.Float], y []*big.Float, solve corrector, goal int,
+) error {
 	if err := l.affordable(1, goal); err != nil {
 		return err
 	}
@@ -162,7 +170,8 @@ func (l *Level) settle(ctx context.Context, f *ring.Floats, a *exact.Operator[*b
 // residues returns the outputs modulo a prime, or nil if the system is too large to factor.
 func (s *Steady) residues(ctx context.Context, beta *big.Rat) (outputs []uint64, _ error) {
 	m := new(ring.Primes).Next()
-	a, y := exact.NewOperator(s.System, m), ring.Zeros(m, s.System.States())
+	a := exact.NewOperator(s.System, m)
+	y := ring.Zeros(m, s.System.States())
 	if len(y) > 2*nearStates {
 		return nil, nil
 	}

@@ -72,15 +72,19 @@ func Certify(ctx context.Context, s *exact.System, powers [][]moments.Var, c Cla
 	}
 	progress(-1)
 	if rootless, err := h.Denominator.rootless(ctx, big.NewRat(1, 1)); !rootless {
-		return cmp.Or(err, fmt.Errorf("%w: the filter was not shown to be stable at %s", ErrNotProved, monomial.FormatRat(c.Anchor)))
+		return cmp.Or(err, notProved("was not shown to be stable at", c.Anchor))
 	}
 	if rootless, err := f.Denominator.rootless(ctx, c.Lower); !rootless {
-		return cmp.Or(err, fmt.Errorf("%w: the filter may lose its stability below %s", ErrNotProved, monomial.FormatRat(c.Lower)))
+		return cmp.Or(err, notProved("may lose its stability below", c.Lower))
 	}
 	if c.Upper.Sign() <= 0 || f.Numerator.At(c.Upper).Sign()*f.Denominator.At(c.Upper).Sign() >= 0 {
-		return fmt.Errorf("%w: the filter was not shown to be unstable at %s", ErrNotProved, monomial.FormatRat(c.Upper))
+		return notProved("was not shown to be unstable at", c.Upper)
 	}
 	return nil
+}
+
+func notProved(doubt string, beta *big.Rat) error {
+	return fmt.Errorf("%w: the filter %s %s", ErrNotProved, doubt, monomial.FormatRat(beta))
 }
 
 // proofWork is about the work of prove, for a ratio that is half as large as its limits.
@@ -112,7 +116,8 @@ type history struct {
 }
 
 func (h history) start(ctx context.Context, m *ring.Modular) (func([]uint64) error, error) {
-	a, y := exact.NewOperator(h.system, m), make([]uint64, h.system.States())
+	a := exact.NewOperator(h.system, m)
+	y := make([]uint64, h.system.States())
 	a.SetStep(m.Rat(h.beta))
 	for _, state := range h.source {
 		y[state] = ring.Int(m, 1)

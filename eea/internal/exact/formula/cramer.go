@@ -18,21 +18,25 @@ type limits struct{ degree, bits int }
 // of that, so their degree is at most the sum of the rows' degrees, and the sum of the
 // sizes of their coefficients is at most the product of the same sums for the rows.
 func (j *job) cramer(s *exact.System, beta monomial.Poly) (l limits, _ error) {
-	pool, product := monomial.NewPool(), big.NewInt(2) // which is the row of the constant
+	pool := monomial.NewPool()
+	product := big.NewInt(2) // which is the row of the constant
 	eliminator := moments.NewExactEliminator(s.Closure, pool, beta)
 	for state := 1; state < s.States(); state++ {
 		if err := j.ctx.Err(); err != nil {
 			return l, err
 		}
-		coefficients, degree := []*big.Rat{big.NewRat(2, 1)}, 0 // of I and of u
+		coefficients := []*big.Rat{big.NewRat(2, 1)} // of I and of u
+		degree := 0
 		for _, e := range eliminator.Next([]moments.Entry[monomial.Handle]{{Node: state, Value: monomial.One}}) {
 			for _, t := range pool.Poly(e.Value).Terms() {
-				if coefficients = append(coefficients, t.Coefficient); len(t.Powers) > 0 {
+				coefficients = append(coefficients, t.Coefficient)
+				if len(t.Powers) > 0 {
 					degree = max(degree, t.Powers[0].Exponent)
 				}
 			}
 		}
-		scale, sum := commonDenominator(coefficients), new(big.Int)
+		scale := commonDenominator(coefficients)
+		sum := new(big.Int)
 		for _, c := range coefficients {
 			size := timesMultiple(c, scale)
 			sum.Add(sum, size.Abs(size))

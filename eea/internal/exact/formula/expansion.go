@@ -42,7 +42,8 @@ var (
 
 func newExpansion(s *exact.System, source, outputs []int) (*expansion, error) {
 	e := &expansion{system: s, unrolled: s.Unrolled(), source: source, outputs: outputs}
-	isSlow, every := make([]bool, s.Nodes()), make([]int32, s.Nodes())
+	isSlow := make([]bool, s.Nodes())
+	every := make([]int32, s.Nodes())
 	for node := range every {
 		columns, factors := s.Row(node)
 		for i, column := range columns {
@@ -50,13 +51,15 @@ func newExpansion(s *exact.System, source, outputs []int) (*expansion, error) {
 				if isSlow[node] || f.Value.Cmp(big.NewRat(1, 1)) != 0 {
 					return nil, errRestless
 				}
-				isSlow[node], e.slow = true, append(e.slow, int32(node))
+				isSlow[node] = true
+				e.slow = append(e.slow, int32(node))
 			}
 		}
 		every[node] = int32(node)
 	}
 	if len(e.slow) > mostSlow {
-		return nil, fmt.Errorf("%w: the weights have %d means and covariances, and the limit is %d", exact.ErrOutOfReach, len(e.slow), mostSlow)
+		const format = "%w: the weights have %d means and covariances, and the limit is %d"
+		return nil, fmt.Errorf(format, exact.ErrOutOfReach, len(e.slow), mostSlow)
 	}
 	var acyclic bool
 	e.all, acyclic = e.sweep(every, isSlow)
@@ -85,7 +88,8 @@ func (e *expansion) read(rows []int32, power int) (nodes []int32) {
 // sweep lists the nodes, other than slow ones, on which some roots depend at beta = 0,
 // each after those that it reads.
 func (e *expansion) sweep(roots []int32, isSlow []bool) (order []int32, acyclic bool) {
-	entered, left := slices.Clone(isSlow), slices.Clone(isSlow)
+	entered := slices.Clone(isSlow)
+	left := slices.Clone(isSlow)
 	var visit func(node int32) bool
 	visit = func(node int32) bool {
 		if entered[node] {
@@ -98,7 +102,8 @@ func (e *expansion) sweep(roots []int32, isSlow []bool) (order []int32, acyclic 
 				return false
 			}
 		}
-		left[node], order = true, append(order, node)
+		left[node] = true
+		order = append(order, node)
 		return true
 	}
 	acyclic = !slices.ContainsFunc(roots, func(node int32) bool { return !visit(node) })
@@ -130,7 +135,8 @@ func (e *expansion) slowMatrix(m *ring.Modular) [][]uint64 {
 	}
 	g := make([][]uint64, len(e.slow))
 	for j, node := range e.slow {
-		g[j], parts[0][node] = make([]uint64, len(g)), []term{{j, ring.Int(m, 1)}}
+		g[j] = make([]uint64, len(g))
+		parts[0][node] = []term{{j, ring.Int(m, 1)}}
 	}
 	for above, nodes := range [][]int32{e.near, e.ahead} {
 		for _, node := range nodes {
@@ -155,9 +161,14 @@ func (e *expansion) start(ctx context.Context, m *ring.Modular) (next func([]uin
 	} else if err != nil {
 		return nil, err
 	}
-	a, nodes, degree := exact.NewOperator(e.unrolled, m), e.system.Nodes(), e.system.Degree()
+	a := exact.NewOperator(e.unrolled, m)
+	nodes := e.system.Nodes()
+	degree := e.system.Degree()
 	// The window holds the nodes' coefficients of the powers from n - degree to n + 1.
-	window, u, c, n := make([]uint64, (degree+2)*nodes), map[int32]uint64{}, make([]uint64, len(e.slow)), -1
+	window := make([]uint64, (degree+2)*nodes)
+	u := map[int32]uint64{}
+	c := make([]uint64, len(e.slow))
+	n := -1
 	for _, state := range e.source {
 		u[int32(state)] = ring.Int(m, 1)
 	}

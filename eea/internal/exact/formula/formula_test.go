@@ -95,7 +95,8 @@ func TestCertifyProvesOnlyWhatIsTrue(t *testing.T) {
 	} {
 		s, powers := oneTap(t, c.sign)
 		claim := Claim{big.NewRat(c.anchor, 3000), big.NewRat(c.lower, 3000), big.NewRat(c.upper, 3000)}
-		if err := Certify(t.Context(), s, powers, claim, func(float64) {}); c.true && err != nil || !c.true && !errors.Is(err, ErrNotProved) {
+		err := Certify(t.Context(), s, powers, claim, func(float64) {})
+		if c.true && err != nil || !c.true && !errors.Is(err, ErrNotProved) {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}

@@ -23,7 +23,8 @@ type generator interface {
 // expand returns the first n coefficients of each series.
 func expand(ctx context.Context, g generator, m *ring.Modular, n int) ([][]uint64, error) {
 	next, err := g.start(ctx, m)
-	series, terms := make([][]uint64, g.count()), make([]uint64, g.count())
+	series := make([][]uint64, g.count())
+	terms := make([]uint64, g.count())
 	for k := 0; k < n && err == nil; k++ {
 		err = next(terms)
 		for i, term := range terms {
@@ -38,7 +39,8 @@ const mostWork = 5e10
 
 func affordable(work float64) error {
 	if work > mostWork {
-		return fmt.Errorf("%w: it needs over %.0g products modulo primes, which is the limit", exact.ErrOutOfReach, mostWork)
+		const format = "%w: it needs over %.0g products modulo primes, which is the limit"
+		return fmt.Errorf(format, exact.ErrOutOfReach, mostWork)
 	}
 	return nil
 }
@@ -50,12 +52,16 @@ type job struct {
 	progress func(done float64)
 }
 
+// A modularFunc computes something modulo a prime.
+type modularFunc[R any] func(*ring.Modular) (R, error)
+
 // eachPrime passes to visit what compute returns for one prime after another, until visit
 // returns false. It passes over the primes that divide a denominator.
-func eachPrime[R any](j *job, compute func(*ring.Modular) (R, error), visit func(*ring.Modular, R) (bool, error)) error {
+func eachPrime[R any](j *job, compute modularFunc[R], visit func(*ring.Modular, R) (bool, error)) error {
 	for {
 		fields := make([]*ring.Modular, min(machine.Workers(), 8))
-		results, errs := make([]R, len(fields)), make([]error, len(fields))
+		results := make([]R, len(fields))
+		errs := make([]error, len(fields))
 		for i := range fields {
 			fields[i] = j.primes.Next()
 		}
@@ -80,7 +86,7 @@ func eachPrime[R any](j *job, compute func(*ring.Modular) (R, error), visit func
 
 // lift returns the lists of rationals whose images modulo primes compute gives. It stops
 // when rationals found from some primes are right at one more. bits is about their size.
-func (j *job) lift(bits float64, check func(primes int) error, compute func(*ring.Modular) ([][]uint64, error)) ([][]*big.Rat, error) {
+func (j *job) lift(bits float64, check func(primes int) error, compute modularFunc[[][]uint64]) ([][]*big.Rat, error) {
 	var (
 		shape     []int
 		known     remainders
@@ -88,21 +94,27 @@ func (j *job) lift(bits float64, check func(primes int) error, compute func(*rin
 		nextTry   int
 	)
 	err := eachPrime(j, compute, func(m *ring.Modular, lists [][]uint64) (bool, error) {
-		lengths, image := make([]int, len(lists)), slices.Concat(lists...)
+		lengths := make([]int, len(lists))
+		image := slices.Concat(lists...)
 		for i, list := range lists {
 			lengths[i] = len(list)
 		}
 		switch longer := len(image) > len(known.values); {
 		case shape == nil || longer: // a list is too short at a prime that divides its last number
-			shape, known, candidate, nextTry = lengths, newRemainders(len(image)), nil, 0
+			shape = lengths
+			known = newRemainders(len(image))
+			candidate = nil
+			nextTry = 0
 		case !slices.Equal(lengths, shape):
 			return true, nil
 		case candidate != nil && slices.Equal(reduced(m, candidate), image):
 			return false, nil
 		}
 		known.add(m, image)
-		if candidate = nil; known.primes >= nextTry {
-			candidate, nextTry = known.rationals(), known.primes+1+known.primes/12
+		candidate = nil
+		if known.primes >= nextTry {
+			candidate = known.rationals()
+			nextTry = known.primes + 1 + known.primes/12
 		}
 		j.progress(min(1, float64(known.modulus.BitLen())/bits))
 		return true, check(known.primes)
@@ -112,7 +124,8 @@ func (j *job) lift(bits float64, check func(primes int) error, compute func(*rin
 	}
 	lists := make([][]*big.Rat, len(shape))
 	for i, length := range shape {
-		lists[i], candidate = candidate[:length:length], candidate[length:]
+		lists[i] = candidate[:length:length]
+		candidate = candidate[length:]
 	}
 	return lists, nil
 }
@@ -151,7 +164,8 @@ func (r *remainders) add(m *ring.Modular, image []uint64) {
 // nil. Each value is first multiplied by the denominators so far, which leaves little of
 // its own to find, and so halves the primes that are needed.
 func (r *remainders) rationals() []*big.Rat {
-	fractions, common := make([][2]*big.Int, len(r.values)), big.NewInt(1)
+	fractions := make([][2]*big.Int, len(r.values))
+	common := big.NewInt(1)
 	for i := range r.values {
 		scaled := new(big.Int).Mul(&r.values[i], common)
 		above, below := shortFraction(scaled.Mod(scaled, r.modulus), r.modulus)
@@ -172,15 +186,19 @@ func (r *remainders) rationals() []*big.Rat {
 // Euclid's algorithm on m and x passes every such fraction, just before a large quotient.
 func shortFraction(x, m *big.Int) (a, b *big.Int) {
 	const spareBits = 40
-	olderA, olderB := new(big.Int).Set(m), new(big.Int)
+	olderA := new(big.Int).Set(m)
+	olderB := new(big.Int)
 	var quotient, product big.Int
-	for a, b = x, big.NewInt(1); a.BitLen()+b.BitLen()+spareBits > m.BitLen(); {
+	a = x
+	b = big.NewInt(1)
+	for a.BitLen()+b.BitLen()+spareBits > m.BitLen() {
 		if a.Sign() == 0 {
 			return nil, nil
 		}
 		quotient.QuoRem(olderA, a, olderA)
 		olderB.Sub(olderB, product.Mul(&quotient, b))
-		a, olderA, b, olderB = olderA, a, olderB, b
+		a, olderA = olderA, a
+		b, olderB = olderB, b
 	}
 	return a, b
 }

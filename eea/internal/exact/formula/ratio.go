@@ -21,7 +21,8 @@ type Integers []*big.Int
 
 // At returns the value of the polynomial.
 func (p Integers) At(x *big.Rat) *big.Rat {
-	sum, scale := new(big.Int), big.NewInt(1)
+	sum := new(big.Int)
+	scale := big.NewInt(1)
 	for _, c := range slices.Backward(p) {
 		sum.Add(sum.Mul(sum, x.Num()), new(big.Int).Mul(c, scale))
 		scale.Mul(scale, x.Denom())
@@ -43,9 +44,11 @@ func (p Integers) Rats() []*big.Rat {
 
 // InBeta returns the polynomial with the given coefficients, from the constant up.
 func InBeta(coefficients []*big.Rat) monomial.Poly {
-	terms, power := make([]monomial.Poly, len(coefficients)), monomial.Int(1)
+	terms := make([]monomial.Poly, len(coefficients))
+	power := monomial.Int(1)
 	for i, c := range coefficients {
-		terms[i], power = monomial.Constant(c).Mul(power), power.Mul(moments.Beta().Poly())
+		terms[i] = monomial.Constant(c).Mul(power)
+		power = power.Mul(moments.Beta().Poly())
 	}
 	return monomial.Sum(terms...)
 }
@@ -104,7 +107,8 @@ func (j *job) guess(g generator, l limits) ([]Ratio, error) {
 	terms := 0
 	image := func(m *ring.Modular) ([][]uint64, error) {
 		next, err := g.start(j.ctx, m)
-		recurrences, column := make([]recurrence, g.count()), make([]uint64, g.count())
+		recurrences := make([]recurrence, g.count())
+		column := make([]uint64, g.count())
 		for n := 1; err == nil && slices.ContainsFunc(recurrences, recurrence.unsettled); n++ {
 			err = errors.Join(next(column), affordable(work(g, bits(n)/ring.PrimeBits, n)))
 			for i := range recurrences {
@@ -124,7 +128,8 @@ func (j *job) guess(g generator, l limits) ([]Ratio, error) {
 	if err != nil {
 		return nil, err
 	}
-	lists, err := j.lift(bits(terms), func(primes int) error { return affordable(work(g, float64(primes)/2, terms)) }, image)
+	check := func(primes int) error { return affordable(work(g, float64(primes)/2, terms)) }
+	lists, err := j.lift(bits(terms), check, image)
 	var ratios []Ratio
 	for pair := range slices.Chunk(lists, 2) {
 		ratios = append(ratios, primitive(pair[1], pair[0]))
@@ -166,7 +171,8 @@ var errNotVerified = errors.New("the formula that was found failed its check")
 // P/Q of at most some degree, modulo primes whose product has at least some bits. It checks
 // D P/Q = N as far as the degree of D P - N Q, which is then 0 modulo those primes.
 func (j *job) verify(g generator, ratios []Ratio, degree, bits int) error {
-	terms, checked := 0, 0
+	terms := 0
+	checked := 0
 	for _, r := range ratios {
 		terms = max(terms, degree+len(r.Numerator), degree+len(r.Denominator))
 	}
@@ -176,7 +182,8 @@ func (j *job) verify(g generator, ratios []Ratio, degree, bits int) error {
 	return eachPrime(j, func(m *ring.Modular) (bool, error) {
 		series, err := expand(j.ctx, g, m, terms)
 		for i := 0; i < len(ratios) && err == nil; i++ {
-			numerator, denominator := make([]uint64, terms), ratios[i].Denominator.modulo(m)
+			numerator := make([]uint64, terms)
+			denominator := ratios[i].Denominator.modulo(m)
 			copy(numerator, ratios[i].Numerator.modulo(m))
 			for n, c := range numerator {
 				if m.Convolve(denominator, series[i], n) != c {
@@ -186,7 +193,8 @@ func (j *job) verify(g generator, ratios []Ratio, degree, bits int) error {
 		}
 		return true, err
 	}, func(_ *ring.Modular, holds bool) (bool, error) {
-		if checked += ring.PrimeBits; !holds {
+		checked += ring.PrimeBits
+		if !holds {
 			return false, errNotVerified
 		}
 		j.progress(min(1, float64(checked)/float64(bits)))

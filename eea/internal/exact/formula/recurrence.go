@@ -25,17 +25,22 @@ func (r recurrence) unsettled() bool { return len(r.series) < 2*r.length+settled
 
 func (r *recurrence) add(m *ring.Modular, term uint64) {
 	if r.series == nil {
-		r.denominator, r.older = []uint64{ring.Int(m, 1)}, []uint64{ring.Int(m, -1)}
+		r.denominator = []uint64{ring.Int(m, 1)}
+		r.older = []uint64{ring.Int(m, -1)}
 	}
 	n := len(r.series)
-	r.series, r.since = append(r.series, term), r.since+1
+	r.series = append(r.series, term)
+	r.since = r.since + 1
 	discrepancy := m.Convolve(r.denominator, r.series, n)
 	if discrepancy == 0 {
 		return
 	}
-	older, since := r.older, r.since
+	older := r.older
+	since := r.since
 	if 2*r.length <= n {
-		r.older, r.since, r.length = make([]uint64, len(r.denominator)), 0, n+1-r.length
+		r.older = make([]uint64, len(r.denominator))
+		r.since = 0
+		r.length = n + 1 - r.length
 		m.AddScaled(r.older, m.Neg(m.Inv(discrepancy)), r.denominator)
 	}
 	r.denominator = append(r.denominator, make([]uint64, max(0, since+len(older)-len(r.denominator)))...)

@@ -16,7 +16,8 @@ func Series(ctx context.Context, s *exact.System, outputs []int, n int, working 
 	if err != nil {
 		return nil, err
 	}
-	bits, slow := float64(n)*e.bitsPerPower(), float64(len(e.slow))
+	bits := float64(n) * e.bitsPerPower()
+	slow := float64(len(e.slow))
 	check := func(primes int) error {
 		lifting := 30 * float64(primes) * float64(n*len(outputs)+100)
 		return affordable(float64(primes) * (float64(n)*e.cost() + slow*slow*slow/3 + lifting))
@@ -32,7 +33,8 @@ func Series(ctx context.Context, s *exact.System, outputs []int, n int, working 
 // bitsPerPower is about how much longer each coefficient is than the last. A power of beta
 // brings an entry and G^-1, which unless G is diagonal has an entry's bits for each weight.
 func (e *expansion) bitsPerPower() float64 {
-	bits, entries := 0, 0
+	bits := 0
+	entries := 0
 	for _, f := range e.system.Factors[:len(e.system.Closure.Factors())] {
 		bits = max(bits, f.Value.Num().BitLen()+f.Value.Denom().BitLen())
 	}

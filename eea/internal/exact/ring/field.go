@@ -64,12 +64,14 @@ func Factor[T any](ctx context.Context, f Field[T], columns [][]T) (*LU[T], erro
 		if f.Size(column[best]) == math.MinInt {
 			return nil, ErrSingular
 		}
-		lu.swaps[j], column[j], column[best] = best, column[best], column[j]
+		lu.swaps[j] = best
+		column[j], column[best] = column[best], column[j]
 		column[j] = f.Inv(column[j])
 		for i := range j {
 			column[i] = f.Neg(column[i])
 		}
-		for i, scale := j+1, f.Neg(column[j]); i < len(column); i++ {
+		scale := f.Neg(column[j])
+		for i := j + 1; i < len(column); i++ {
 			column[i] = f.Mul(column[i], scale)
 		}
 	}
@@ -79,7 +81,8 @@ func Factor[T any](ctx context.Context, f Field[T], columns [][]T) (*LU[T], erro
 // eliminate applies the first n steps of the elimination to x.
 func (lu *LU[T]) eliminate(x []T, n int) {
 	for j, column := range lu.columns[:n] {
-		if x[j], x[lu.swaps[j]] = x[lu.swaps[j]], x[j]; lu.field.Size(x[j]) != math.MinInt {
+		x[j], x[lu.swaps[j]] = x[lu.swaps[j]], x[j]
+		if lu.field.Size(x[j]) != math.MinInt {
 			lu.field.AddScaled(x[j+1:], x[j], column[j+1:])
 		}
 	}

@@ -57,10 +57,12 @@ func (f *Floats) Dot(table []*big.Float, factors []int32, values []*big.Float, c
 
 // sum returns the sum of n products.
 func (f *Floats) sum(n int, pair func(i int) (a, b *big.Float)) *big.Float {
-	sum, spare := f.sums[0].SetInt64(0), &f.sums[1]
+	sum := f.sums[0].SetInt64(0)
+	spare := &f.sums[1]
 	for i := range n {
 		if a, b := pair(i); b.Sign() != 0 {
-			sum, spare = spare.Add(sum, f.product.Mul(a, b)), sum
+			spare.Add(sum, f.product.Mul(a, b))
+			sum, spare = spare, sum
 		}
 	}
 	return f.New().Set(sum)

@@ -83,10 +83,11 @@ func (m *Modular) Mul(a, b uint64) uint64 { return m.reduce(bits.Mul64(a, b)) }
 func (m *Modular) Inv(a uint64) uint64 {
 	m.Spoiled = m.Spoiled || a == 0
 	power := m.reduce(0, m.square)
-	for n := m.p - 2; n > 0; n, a = n/2, m.Mul(a, a) {
+	for n := m.p - 2; n > 0; n /= 2 {
 		if n%2 == 1 {
 			power = m.Mul(power, a)
 		}
+		a = m.Mul(a, a)
 	}
 	return power
 }
@@ -102,7 +103,8 @@ func (m *Modular) Size(a uint64) int {
 // Dot is that of a Ring.
 func (m *Modular) Dot(table []uint64, factors []int32, values []uint64, columns []int32) uint64 {
 	var hi, lo uint64
-	p, columns := m.p, columns[:len(factors)]
+	p := m.p
+	columns = columns[:len(factors)]
 	for i, factor := range factors {
 		hi, lo = accumulate(hi, lo, table[factor], values[columns[i]], p)
 	}

@@ -22,7 +22,8 @@ func TestModularEqualsBigIntegers(t *testing.T) {
 		}
 		check := func(name string, got uint64, want *big.Int) {
 			t.Helper()
-			if want.Mod(want, p); m.Residue(got) != want.Uint64() || got >= m.p {
+			want.Mod(want, p)
+			if m.Residue(got) != want.Uint64() || got >= m.p {
 				t.Fatalf("%s gives %d, not %v", name, m.Residue(got), want)
 			}
 		}
@@ -38,7 +39,9 @@ func TestModularEqualsBigIntegers(t *testing.T) {
 			if x != 0 {
 				check("Inv", m.Inv(x), new(big.Int).ModInverse(a, p))
 			}
-			values, forward, backward = append(values, x), append(forward, int32(i)), append(backward, int32(len(integers)-1-i))
+			values = append(values, x)
+			forward = append(forward, int32(i))
+			backward = append(backward, int32(len(integers)-1-i))
 			sum.Add(sum, new(big.Int).Mul(a, b))
 		}
 		check("Dot", m.Dot(values, forward, values, backward), sum)
@@ -46,7 +49,8 @@ func TestModularEqualsBigIntegers(t *testing.T) {
 		if m.Spoiled {
 			t.Error("spoiled with no division by zero")
 		}
-		if m.Rat(new(big.Rat).SetFrac(big.NewInt(1), p)); !m.Spoiled {
+		m.Rat(new(big.Rat).SetFrac(big.NewInt(1), p))
+		if !m.Spoiled {
 			t.Error("1/p passed unnoticed")
 		}
 	}
