@@ -10,7 +10,8 @@ import (
 
 // csv writes one line for each state, and for each entry that is not zero.
 func (w *writer) csv() error {
-	table, value := csv.NewWriter(w.Writer), once(w.system, monomial.NewPrinter(monomial.Plain()).Format)
+	table := csv.NewWriter(w.Writer)
+	value := once(w.system, monomial.NewPrinter(monomial.Plain()).Format)
 	line := func(fields ...string) { table.Write(fields) } // w keeps the error
 	entry := func(part, row, column string, h monomial.Handle) {
 		if h != monomial.Zero {

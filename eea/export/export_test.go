@@ -29,7 +29,11 @@ import (
 
 var (
 	allSymbols = eea.BuildOptions{Symbols: eea.Symbols{B: true, A: true, Plant: true, NoiseVar: true, Moments: true}}
-	allFormats = []export.Format{export.Text, export.CSV, export.JSON, export.LaTeX, export.SymPy, export.MATLAB, export.NPZ, export.MAT, export.MatrixMarket}
+	allFormats = []export.Format{
+		export.Text, export.CSV, export.JSON,
+		export.LaTeX, export.SymPy, export.MATLAB,
+		export.NPZ, export.MAT, export.MatrixMarket,
+	}
 )
 
 func build(t testing.TB, n, m, l int, o eea.BuildOptions) *system.System {
@@ -71,7 +75,9 @@ func entries(s *system.System) map[[2]int]monomial.Poly {
 }
 
 func TestJSONAndCSVHoldEveryEntry(t *testing.T) {
-	for _, o := range []eea.BuildOptions{allSymbols, {Beta: new(model.Float(0.05))}, {Beta: new(model.Rational(big.NewRat(1, 30))), Transient: true}} {
+	folded := eea.BuildOptions{Beta: new(model.Float(0.05))}
+	transient := eea.BuildOptions{Beta: new(model.Rational(big.NewRat(1, 30))), Transient: true}
+	for _, o := range []eea.BuildOptions{allSymbols, folded, transient} {
 		s := build(t, 2, 2, 2, o)
 		var document struct {
 			P        int
@@ -87,8 +93,10 @@ func TestJSONAndCSVHoldEveryEntry(t *testing.T) {
 		if err := json.Unmarshal(written(t, export.JSON, s), &document); err != nil {
 			t.Fatal(err)
 		}
-		if document.P != s.Size() || len(document.States) != s.Size() || len(document.Y0) != s.Size() || document.Model.N != 2 ||
-			document.Method != "exact" || document.IsFolded == o.Transient || (len(document.Symbols) == 0) != (o.Beta != nil) {
+		hasSize := document.P == s.Size() && len(document.States) == s.Size() && len(document.Y0) == s.Size()
+		hasOrigin := document.Model.N == 2 && document.Method == "exact"
+		hasForm := document.IsFolded != o.Transient && (len(document.Symbols) == 0) == (o.Beta != nil)
+		if !hasSize || !hasOrigin || !hasForm {
 			t.Errorf("the header is wrong: %.300v", document)
 		}
 		fromJSON, fromCSV, want := map[string]string{}, map[string]string{}, map[string]string{}
@@ -120,7 +128,8 @@ func TestJSONAndCSVHoldEveryEntry(t *testing.T) {
 			want[fmt.Sprint(place)] = p.String()
 		}
 		if !maps.Equal(fromJSON, want) || !maps.Equal(fromCSV, want) {
-			t.Errorf("JSON has %d entries and CSV %d, which are not the system's %d", len(fromJSON), len(fromCSV), len(want))
+			const format = "JSON has %d entries and CSV %d, which are not the system's %d"
+			t.Errorf(format, len(fromJSON), len(fromCSV), len(want))
 		}
 	}
 }
@@ -151,7 +160,9 @@ func readNPZ(t *testing.T, file []byte, size int) map[coefficient]float64 {
 		return data[10+binary.LittleEndian.Uint16(data[8:]):]
 	}
 	found := map[coefficient]float64{}
-	starts, columns, values := decode[int64](array("indptr")), decode[int32](array("indices")), decode[float64](array("data"))
+	starts := decode[int64](array("indptr"))
+	columns := decode[int32](array("indices"))
+	values := decode[float64](array("data"))
 	for row := range starts[1:] {
 		for e := starts[row]; e < starts[row+1]; e++ {
 			found[coefficient{row / size, row % size, int(columns[e])}] = values[e]
@@ -186,7 +197,8 @@ func readMAT(_ *testing.T, file []byte, size int) map[coefficient]float64 {
 }
 
 func readMatrixMarket(t *testing.T, file []byte, size int) map[coefficient]float64 {
-	lines := slices.DeleteFunc(slices.Collect(strings.Lines(string(file))), func(line string) bool { return line[0] == '%' })
+	isComment := func(line string) bool { return line[0] == '%' }
+	lines := slices.DeleteFunc(slices.Collect(strings.Lines(string(file))), isComment)
 	if !strings.HasSuffix(lines[0], fmt.Sprintln("", size+1, len(lines)-1)) {
 		t.Errorf("the size line is %q, before %d entries", lines[0], len(lines)-1)
 	}
@@ -194,7 +206,8 @@ func readMatrixMarket(t *testing.T, file []byte, size int) map[coefficient]float
 	for _, line := range lines[1:] {
 		var row, column int
 		var x float64
-		if fmt.Sscan(line, &row, &column, &x); (row-1)%(size+3) < size && column <= size {
+		fmt.Sscan(line, &row, &column, &x)
+		if (row-1)%(size+3) < size && column <= size {
 			found[coefficient{(row - 1) / (size + 3), (row - 1) % (size + 3), column - 1}] = x
 		}
 	}
@@ -233,7 +246,8 @@ func TestArraysRefuseSymbols(t *testing.T) {
 type fullDisk struct{ room int }
 
 func (d *fullDisk) Write(p []byte) (int, error) {
-	if d.room -= len(p); d.room < 0 {
+	d.room -= len(p)
+	if d.room < 0 {
 		return 0, io.ErrShortBuffer
 	}
 	return len(p), nil
@@ -260,8 +274,10 @@ func TestPreview(t *testing.T) {
 		s := build(t, n, 2, 3, allSymbols)
 		var text strings.Builder
 		whole, err := export.Preview(t.Context(), &text, s)
-		if err != nil || whole != wantWhole || strings.Contains(text.String(), "MSD(k) =") != whole || strings.Count(text.String(), "\n") > 40 ||
-			!strings.Contains(text.String(), fmt.Sprint("P = ", s.Size())) || !strings.Contains(text.String(), "y[1](k+1) = ") {
+		has := func(part string) bool { return strings.Contains(text.String(), part) }
+		isShort := strings.Count(text.String(), "\n") <= 40
+		hasStart := has(fmt.Sprint("P = ", s.Size())) && has("y[1](k+1) = ")
+		if err != nil || whole != wantWhole || has("MSD(k) =") != whole || !isShort || !hasStart {
 			t.Errorf("at N = %d, got %t, %v and\n%s", n, whole, err, &text)
 		}
 	}
@@ -280,8 +296,13 @@ func TestFormulas(t *testing.T) {
 			`50\% a\_b`, `\entry{\mathrm{MSE}_{\mathrm{IA}} = \frac{3 + \beta}{2 - \beta^{2}}}`,
 			`\mathrm{MSD} = \tfrac{1}{3} \beta + O(\beta^{2})`, `q_{\mathrm{LONG}} = 2000000000\allowbreak`,
 		},
-		export.SymPy:  {"# 50% a_b\n", `beta = Symbol("beta")`, "mse_ia = S(3 + beta) / (2 - beta**2)\n", "msd = S(Rational(1, 3)*beta)  # + O(beta**2)"},
-		export.MATLAB: {"% 50% a_b\n", "mse_ia = @(beta) (3 + beta) ...\n    ./ (2 - beta.^2);", "long = @(beta) 0.5.*beta;"},
+		export.SymPy: {
+			"# 50% a_b\n", `beta = Symbol("beta")`, "mse_ia = S(3 + beta) / (2 - beta**2)\n",
+			"msd = S(Rational(1, 3)*beta)  # + O(beta**2)",
+		},
+		export.MATLAB: {
+			"% 50% a_b\n", "mse_ia = @(beta) (3 + beta) ...\n    ./ (2 - beta.^2);", "long = @(beta) 0.5.*beta;",
+		},
 	} {
 		var file strings.Builder
 		if err := export.WriteFormulas(&file, format, []string{"50%\na_b"}, formulas...); err != nil {

@@ -36,7 +36,8 @@ func WriteFormulas(out io.Writer, format Format, notes []string, formulas ...For
 	for _, f := range formulas {
 		polys = append(polys, f.Numerator, f.Denominator)
 	}
-	w, symbols := bufio.NewWriter(out), symbolsOf(polys)
+	w := bufio.NewWriter(out)
+	symbols := symbolsOf(polys)
 	switch format {
 	case LaTeX:
 		beginLaTeX(w, notes)
@@ -60,7 +61,8 @@ func WriteFormulas(out io.Writer, format Format, notes []string, formulas ...For
 func (f Formula) writeLaTeX(w *bufio.Writer) {
 	const longestFraction = 110 // characters of source that surely fit on a line
 	name, subscript, _ := strings.Cut(strings.ToUpper(f.Name), "_")
-	if name = `\mathrm{` + latexText(name) + "}"; subscript != "" {
+	name = `\mathrm{` + latexText(name) + "}"
+	if subscript != "" {
 		name += `_{\mathrm{` + latexText(subscript) + "}}"
 	}
 	var remainder []string
@@ -68,7 +70,9 @@ func (f Formula) writeLaTeX(w *bufio.Writer) {
 		remainder = []string{fmt.Sprintf(`+ O(\beta^{%d})`, f.Remainder)}
 	}
 	n := LaTeXNotation()
-	switch above, below := f.Numerator.Format(n), f.Denominator.Format(n); {
+	above := f.Numerator.Format(n)
+	below := f.Denominator.Format(n)
+	switch {
 	case !f.isRatio():
 		writeLaTeXEntry(w, name, append(f.Numerator.Summands(n), remainder...))
 	case max(len(above), len(below)) <= longestFraction:
@@ -91,22 +95,26 @@ func (f Formula) writeSymPy(w *bufio.Writer) {
 	w.WriteString("\n")
 }
 
-var errBeyondFloat = errors.New("a coefficient is beyond the range of floating point: write it exactly, with `Format: sympy` or json")
+var errBeyondFloat = errors.New(
+	"a coefficient is beyond the range of floating point: write it exactly, with `Format: sympy` or json")
 
 func writeMATLABFormulas(w *bufio.Writer, notes []string, symbols []monomial.Symbol, formulas []Formula) error {
 	lines := make([]string, len(formulas))
 	for i, f := range formulas {
 		if f.isRatio() && !fitFloat(1e100, f.Numerator, f.Denominator) {
 			scale := monomial.Constant(new(big.Rat).Inv(f.Denominator.Terms()[0].Coefficient))
-			f.Numerator, f.Denominator = f.Numerator.Mul(scale), f.Denominator.Mul(scale)
+			f.Numerator = f.Numerator.Mul(scale)
+			f.Denominator = f.Denominator.Mul(scale)
 		}
 		if !fitFloat(math.MaxFloat64, f.Numerator, f.Denominator) {
 			return errBeyondFloat
 		}
-		if lines[i] = matlabExpression(f.Numerator); f.isRatio() {
+		lines[i] = matlabExpression(f.Numerator)
+		if f.isRatio() {
 			lines[i] = "(" + lines[i] + ") ...\n    ./ (" + matlabExpression(f.Denominator) + ")"
 		}
-		if lines[i] = f.Name + " = " + matlabFunction(symbols) + lines[i] + ";"; f.Remainder > 0 {
+		lines[i] = f.Name + " = " + matlabFunction(symbols) + lines[i] + ";"
+		if f.Remainder > 0 {
 			lines[i] += fmt.Sprintf("  %% + O(beta^%d)", f.Remainder)
 		}
 	}

@@ -24,7 +24,8 @@ func (w *writer) json() error {
 		return err
 	}
 	beta, _ := json.Marshal(s.Beta)
-	fmt.Fprintf(w, "{\n  \"model\": %s,\n  \"method\": %s,\n  \"beta\": %s,\n  \"folded\": %t,\n  \"P\": %d", origin, jsonString(s.Method), beta, s.Folded(), s.Size())
+	fmt.Fprintf(w, "{\n  \"model\": %s,\n  \"method\": %s", origin, jsonString(s.Method))
+	fmt.Fprintf(w, ",\n  \"beta\": %s,\n  \"folded\": %t,\n  \"P\": %d", beta, s.Folded(), s.Size())
 
 	assumptions, _ := json.Marshal(append([]string{}, s.Assumptions...))
 	fmt.Fprintf(w, ",\n  \"standing\": %s,\n  \"assumptions\": %s", jsonString(s.Standing), assumptions)

@@ -61,7 +61,8 @@ func latexSum(row system.Row, summands func(monomial.Handle) []string) (sum []st
 		sum = append(sum, text)
 	}
 	for _, e := range row.Entries {
-		switch y, terms := fmt.Sprintf("y_{%d}(k)", e.Node), summands(e.Value); {
+		y := fmt.Sprintf("y_{%d}(k)", e.Node)
+		switch terms := summands(e.Value); {
 		case e.Value == monomial.One:
 			add(y)
 		case len(terms) == 1:

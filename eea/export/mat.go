@@ -102,7 +102,8 @@ func vectorArray(v vector) element {
 
 func charArray(name, text string) element {
 	units := utf16.Encode([]rune(text))
-	return array(name, mxCHAR, []int{1, len(units)}, 0, element{miUTF16, 2 * len(units), func(w *bufio.Writer) { binary.Write(w, binary.LittleEndian, units) }})
+	write := func(w *bufio.Writer) { binary.Write(w, binary.LittleEndian, units) }
+	return array(name, mxCHAR, []int{1, len(units)}, 0, element{miUTF16, 2 * len(units), write})
 }
 
 // cellArray returns a column of n cells, which it makes once to measure and once to write.
@@ -135,10 +136,14 @@ func (w *writer) sparseArray(name string, l layer) element {
 	}
 	// byColumn passes on the row or the value of each entry.
 	byColumn := func(pick func(row int, c cell) int32, put func(int32)) {
-		for first, end := 0, 0; first < l.size && w.failure() == nil; first = end {
-			for end++; end < l.size && starts[end+1]-starts[first] <= slabEntries; end++ {
+		var end int
+		for first := 0; first < l.size && w.failure() == nil; first = end {
+			end = first + 1
+			for end < l.size && starts[end+1]-starts[first] <= slabEntries {
+				end++
 			}
-			slab, next := make([]int32, starts[end]-starts[first]), slices.Clone(starts[first:end])
+			slab := make([]int32, starts[end]-starts[first])
+			next := slices.Clone(starts[first:end])
 			for i, row := range l.rows[:l.size] {
 				for _, c := range row {
 					if column := int(c.column); first <= column && column < end && l.numbers[c.value] != 0 {
@@ -160,7 +165,8 @@ func (w *writer) sparseArray(name string, l layer) element {
 		byColumn(func(_ int, c cell) int32 { return c.value }, func(value int32) { putFloats(out, l.numbers[value]) })
 	}}
 	if entries == 0 { // a sparse array has room for at least one
-		rows, values = integers(miINT32, 0), element{miDOUBLE, 8, func(out *bufio.Writer) { putFloats(out, 0) }}
+		rows = integers(miINT32, 0)
+		values = element{miDOUBLE, 8, func(out *bufio.Writer) { putFloats(out, 0) }}
 	}
 	return array(name, mxSPARSE, []int{l.size, l.size}, max(1, entries), rows, integers(miINT32, starts...), values)
 }
@@ -178,7 +184,9 @@ func (w *writer) mat() error {
 	}
 	for _, v := range variables {
 		if v.length > math.MaxInt32 {
-			return fmt.Errorf("a variable of a .mat file holds at most 2 GiB, and this system needs %.3g GiB in one: write it to .npz", float64(v.length)/(1<<30))
+			const format = "a variable of a .mat file holds at most 2 GiB, " +
+				"and this system needs %.3g GiB in one: write it to .npz"
+			return fmt.Errorf(format, float64(v.length)/(1<<30))
 		}
 	}
 	fmt.Fprintf(w, "%-124s\x00\x01IM", "MATLAB 5.0 MAT-file, written by eea")
@@ -208,5 +216,6 @@ func (w *writer) matVariables(layers []layer) ([]element, error) {
 	for _, l := range labels {
 		variables = append(variables, charArray(l.name, l.text))
 	}
-	return append(variables, w.cellArray("states", s.Size(), func(i int) element { return charArray("", s.Name(i)) })), err
+	states := w.cellArray("states", s.Size(), func(i int) element { return charArray("", s.Name(i)) })
+	return append(variables, states), err
 }

@@ -19,7 +19,8 @@ func (w *writer) matlab() error {
 		return errBeyondFloat
 	}
 	symbols := symbolsOf(m.values)
-	function, call := matlabFunction(symbols), ""
+	function := matlabFunction(symbols)
+	call := ""
 	writeComments(w.Writer, "% ", append(w.notes, "MSE(k) = mse*y + mse_constant, and likewise the MSD.")...)
 	if len(symbols) > 0 {
 		call = strings.Trim(function, "@ ")
@@ -32,8 +33,8 @@ func (w *writer) matlab() error {
 	for i, p := range m.values {
 		fmt.Fprintf(w, "  %s; ... %d\n", matlabExpression(p), i+1)
 	}
-	w.WriteString("];\n\n% The row, the column and the entry, for each in [A b; mse mse_constant; msd msd_constant; y0' 0].\n" +
-		"% Later columns stand in place of the last in the first steps.\nplaces = [\n")
+	w.WriteString("];\n\n% The row, the column and the entry, for each in " + stacked + ".\n")
+	w.WriteString("% Later columns stand in place of the last in the first steps.\nplaces = [\n")
 	for i, row := range m.rows {
 		for _, c := range row {
 			fmt.Fprintf(w, "  %d %d %d\n", i+1, c.column+1, c.value+1)
@@ -72,6 +73,8 @@ func (w *writer) writeMATLABDefaults(symbols []monomial.Symbol) {
 			example += s.String() + ", "
 		}
 	}
-	writeComments(w.Writer, "% ", "Each part is a function of the symbols. With the model's numbers, A is A("+example+"defaults{:}).")
-	fmt.Fprintf(w, "\nsymbols = {'%s'};\ndefaults = {%s};\n", strings.Join(symbolNames(symbols), "', '"), strings.Join(values, ", "))
+	call := "A(" + example + "defaults{:})"
+	writeComments(w.Writer, "% ", "Each part is a function of the symbols. With the model's numbers, A is "+call+".")
+	fmt.Fprintf(w, "\nsymbols = {'%s'};\n", strings.Join(symbolNames(symbols), "', '"))
+	fmt.Fprintf(w, "defaults = {%s};\n", strings.Join(values, ", "))
 }

@@ -38,6 +38,9 @@ const (
 	extraRows
 )
 
+// stacked describes the matrix, for the comments of a file.
+const stacked = "[A b; mse mse_constant; msd msd_constant; y0' 0]"
+
 var extraNames = [extraRows]string{mseRow: "mse", msdRow: "msd", initialRow: "y0"}
 
 func (w *writer) gather() (*matrix, error) {
@@ -64,7 +67,8 @@ func (w *writer) gather() (*matrix, error) {
 				block = append(block, cell{int32(m.size + 1 + k), index(h)})
 			}
 		}
-		m.rows, block = append(m.rows, block), block[len(block):]
+		m.rows = append(m.rows, block)
+		block = block[len(block):]
 		return nil
 	}
 	if err := s.Each(w.ctx, cellBytes, add); err != nil {
@@ -101,7 +105,8 @@ func (w *writer) gatherLayers() ([]layer, error) {
 		}
 		for power, c := range p.Coefficients(moments.Beta()) {
 			if _, constant := c.Rat(); !constant {
-				return nil, errors.New("npz, mat and mtx files hold numbers, and this system has symbols other than beta")
+				const reason = "npz, mat and mtx files hold numbers, and this system has symbols other than beta"
+				return nil, errors.New(reason)
 			}
 			if power == len(layers) {
 				layers = append(layers, layer{m, make([]float64, len(m.values))})
@@ -160,7 +165,8 @@ type vector struct {
 func vectors(layers []layer) []vector {
 	size := layers[0].size
 	row := func(name string, layers []layer, extra int) vector {
-		return vector{name: name, length: size, powers: len(layers), isColumn: extra == initialRow, values: func() []float64 {
+		v := vector{name: name, length: size, powers: len(layers), isColumn: extra == initialRow}
+		v.values = func() []float64 {
 			dense := make([]float64, size*len(layers))
 			for power, l := range layers {
 				for column, x := range l.entries(size+extra, size) {
@@ -168,15 +174,18 @@ func vectors(layers []layer) []vector {
 				}
 			}
 			return dense
-		}}
+		}
+		return v
 	}
 	// columns returns n rows from the first, in the column of the limit or in those of the first steps.
 	columns := func(name string, first, n int, byStep bool) vector {
 		v := vector{name: name, length: n, powers: len(layers), isScalar: first > 0, isColumn: first == 0}
 		from, end := size, size+1
 		if byStep {
-			v.byStep, v.steps = true, layers[0].firstSteps
-			from, end = end, end+v.steps
+			v.byStep = true
+			v.steps = layers[0].firstSteps
+			from = end
+			end += v.steps
 		}
 		v.values = func() (dense []float64) {
 			for _, l := range layers {

@@ -13,15 +13,17 @@ func (w *writer) matrixMarket() error {
 		return err
 	}
 	size := w.system.Size()
-	height, width, entries := size+extraRows, size+1, 0
+	height := size + extraRows
+	width := size + 1
+	entries := 0
 	for _, l := range layers {
 		for i := range height {
 			entries += l.count(i, width)
 		}
 	}
-	layout := "This matrix is [A b; mse mse_constant; msd msd_constant; y0' 0], with P+3 rows and P+1 columns."
+	layout := "This matrix is " + stacked + ", with P+3 rows and P+1 columns."
 	if w.system.Beta == nil {
-		layout = "Block n of P+3 rows, from 0, is the coefficient of beta^n in [A b; mse mse_constant; msd msd_constant; y0' 0]."
+		layout = "Block n of P+3 rows, from 0, is the coefficient of beta^n in " + stacked + "."
 	}
 	w.WriteString("%%MatrixMarket matrix coordinate real general\n")
 	writeComments(w.Writer, "% ", append(w.notes, layout)...)
@@ -43,7 +45,8 @@ func (w *writer) matrixMarket() error {
 // writeFirstComments gives the last column at each first step. As columns of their own they
 // would make the matrix's shape depend on the noise.
 func writeFirstComments(w *writer, layers []layer) {
-	size, steps := w.system.Size(), w.system.FirstSteps()
+	size := w.system.Size()
+	steps := w.system.FirstSteps()
 	if steps > 0 {
 		w.WriteString("% Each line 'first k row value' gives an entry of the last column at step k. " +
 			"The others are then 0.\n")

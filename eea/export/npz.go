@@ -24,8 +24,10 @@ func (w *writer) npz() error {
 	if err != nil {
 		return err
 	}
-	s, z := w.system, &arrays{archive: zip.NewWriter(w)}
-	z.archive.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) })
+	s := w.system
+	z := &arrays{archive: zip.NewWriter(w)}
+	quickly := func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) }
+	z.archive.RegisterCompressor(zip.Deflate, quickly)
 	w.writeCSR(z, layers)
 	for _, v := range vectors(layers) {
 		var shape []int
@@ -112,8 +114,10 @@ func (z *arrays) begin(name, dtype string, shape ...int) *bufio.Writer {
 		header.Method = zip.Deflate
 	}
 	file := io.Discard
-	if z.flush(); z.err == nil {
-		if file, z.err = z.archive.CreateHeader(&header); z.err != nil {
+	z.flush()
+	if z.err == nil {
+		file, z.err = z.archive.CreateHeader(&header)
+		if z.err != nil {
 			file = io.Discard
 		}
 	}
@@ -137,7 +141,8 @@ func (z *arrays) flush() {
 }
 
 func (z *arrays) close() error {
-	if z.flush(); z.err != nil {
+	z.flush()
+	if z.err != nil {
 		return z.err
 	}
 	return z.archive.Close()

@@ -97,10 +97,12 @@ func writeLaTeXEntry(w *bufio.Writer, left string, summands []string) {
 	words := []string{left, "="}
 	length := 0
 	for i, summand := range summands {
-		words, length = append(words, strings.Fields(summand)...), length+len(summand)
+		words = append(words, strings.Fields(summand)...)
+		length = length + len(summand)
 		if length > longestParagraph || i == len(summands)-1 {
 			w.WriteString(`\entry{` + wrapped(words, "\n  ") + "}\n")
-			words, length = []string{`\qquad{}`}, 0
+			words = []string{`\qquad{}`}
+			length = 0
 		}
 	}
 }

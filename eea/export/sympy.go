@@ -15,7 +15,9 @@ func (w *writer) sympy() error {
 		return err
 	}
 	symbols := symbolsOf(m.values)
-	notes := append(w.notes, "MSE(k) = (mse*y)[0] + mse_constant, and likewise the MSD. A.subs(defaults) gives each symbol but beta the model's number.")
+	const usage = "MSE(k) = (mse*y)[0] + mse_constant, and likewise the MSD. " +
+		"A.subs(defaults) gives each symbol but beta the model's number."
+	notes := append(w.notes, usage)
 	beginSymPy(w.Writer, notes, "Add, Rational, S, SparseMatrix, Symbol, zeros", symbols)
 	w.WriteString("defaults = {\n")
 	for _, s := range symbols {
@@ -25,16 +27,19 @@ func (w *writer) sympy() error {
 	}
 	fmt.Fprintf(w, "}\n\nP = %d\nstates = [\n", m.size)
 	w.eachState(func(i int) { fmt.Fprintf(w, "    %s,\n", strconv.Quote(w.system.Name(i))) })
-	w.WriteString("]\n\nA, b, y0 = {}, zeros(P, 1), zeros(P, 1)\nmse, msd = zeros(1, P), zeros(1, P)\nmse_constant = msd_constant = 0\n")
+	w.WriteString("]\n\nA, b, y0 = {}, zeros(P, 1), zeros(P, 1)\n")
+	w.WriteString("mse, msd = zeros(1, P), zeros(1, P)\nmse_constant = msd_constant = 0\n")
 	fmt.Fprintf(w, "first_steps = %d\nb_first = zeros(P, first_steps)\n", m.firstSteps)
 	w.WriteString("mse_constant_first, msd_constant_first = zeros(1, first_steps), zeros(1, first_steps)\n")
 	first := make([]string, len(m.values)) // where each value was first assigned
 	for i, row := range m.rows {
 		w.WriteString("\n")
 		for _, c := range row {
-			place, value := m.sympyPlace(i, int(c.column)), first[c.value]
+			place := m.sympyPlace(i, int(c.column))
+			value := first[c.value]
 			if value == "" {
-				value, first[c.value] = sympyExpression(m.values[c.value]), place
+				value = sympyExpression(m.values[c.value])
+				first[c.value] = place
 			}
 			w.WriteString(place + " = " + value + "\n")
 		}

@@ -101,12 +101,14 @@ func (e *equations) writeFirst(name string, row system.Row) {
 
 func (e *equations) writeSum(left string, row system.Row) {
 	margin := "\n" + strings.Repeat(" ", len(left)+1)
-	plus, minus := margin+"+ ", margin+"- "
+	plus := margin + "+ "
+	minus := margin + "- "
 	e.WriteString(left + " = ")
 	// term writes a coefficient with its sign. One of a moment is followed by a space, or left out if it is 1.
 	term := func(first bool, h monomial.Handle, ofMoment bool) {
 		c := e.value(h)
-		value, bracketed := c.text, ofMoment && c.isSum
+		value := c.text
+		bracketed := ofMoment && c.isSum
 		switch {
 		case first:
 		case value[0] == '-' && !bracketed:

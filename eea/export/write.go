@@ -26,7 +26,8 @@ func Write(ctx context.Context, out io.Writer, format Format, s *system.System, 
 		NPZ: (*writer).npz, MAT: (*writer).mat, MatrixMarket: (*writer).matrixMarket,
 	}[format]
 	if !known {
-		return model.Invalid("Format", "%s is not text, csv, json, latex, sympy, matlab, npz, mat or mtx", model.Quote(format))
+		const choices = "text, csv, json, latex, sympy, matlab, npz, mat or mtx"
+		return model.Invalid("Format", "%s is not %s", model.Quote(format), choices)
 	}
 	w := newWriter(ctx, out, s, notes)
 	if err := write(w); err != nil {

@@ -57,8 +57,9 @@ type Entry = moments.Entry[monomial.Handle]
 // the moments that hold a past sample of the given source, if that is not NoSource: with
 // a constant step, those of the noise are constant after L-1 steps, and fold into b.
 func Kept(noise int) func(moments.Moment) bool {
+	isNoise := func(s moments.SamplePower) bool { return s.Source == noise }
 	return func(m moments.Moment) bool {
-		return len(m.Variables) > 0 && !slices.ContainsFunc(m.Samples, func(s moments.SamplePower) bool { return s.Source == noise })
+		return len(m.Variables) > 0 && !slices.ContainsFunc(m.Samples, isNoise)
 	}
 }
 
@@ -72,7 +73,8 @@ func New(c *moments.Closure, beta monomial.Poly, noise int) *System {
 	for level := 2; level > 0; level-- {
 		for state, end, _ := c.Level(level); state < end; state++ {
 			if level == 2 || kept(c.State(state)) {
-				s.indices[state], s.states = int32(len(s.states)), append(s.states, int32(state))
+				s.indices[state] = int32(len(s.states))
+				s.states = append(s.states, int32(state))
 			}
 		}
 	}
@@ -133,7 +135,8 @@ func (s *System) Each(ctx context.Context, entryBytes int64, visit func(i int, r
 			s.Progress(float64(i) / float64(s.Size()))
 		}
 		row := s.Row(i)
-		if kept += entryBytes * int64(len(row.Entries)+len(row.First)); s.SpareMemory > 0 && kept+s.pool.Bytes() > s.SpareMemory {
+		kept += entryBytes * int64(len(row.Entries)+len(row.First))
+		if s.SpareMemory > 0 && kept+s.pool.Bytes() > s.SpareMemory {
 			return fullError{i + 1, s.Size()}
 		}
 		if err := visit(i, row); err != nil {
@@ -147,7 +150,8 @@ func (s *System) Each(ctx context.Context, entryBytes int64, visit func(i int, r
 type fullError struct{ rows, size int }
 
 func (e fullError) Error() string {
-	return fmt.Sprintf("the entries of %d of the model's %d rows already fill the memory that `MaxMemory` allows", e.rows, e.size)
+	const format = "the entries of %d of the model's %d rows already fill the memory that `MaxMemory` allows"
+	return fmt.Sprintf(format, e.rows, e.size)
 }
 
 func (fullError) Unwrap() error { return moments.ErrTooLarge }
@@ -192,7 +196,8 @@ func (s *System) row(entries []Entry) (row Row) {
 			row.Entries = append(row.Entries, Entry{Node: int(index), Value: e.Value})
 		default:
 			value := s.foldedValue(e.Node)
-			weights, constants = append(weights, e.Value), append(constants, value.Constant)
+			weights = append(weights, e.Value)
+			constants = append(constants, value.Constant)
 			folded = append(folded, value)
 		}
 	}

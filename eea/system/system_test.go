@@ -71,12 +71,15 @@ func TestPublishedSystem(t *testing.T) {
 		if s.Name(r) != name || s.Size() != 3 {
 			t.Fatalf("state %d of %d is %s, want %s", r, s.Size(), s.Name(r), name)
 		}
+		byPower := sum(term(1, b0, b0, g(2*r+2)), term(1, b1, b1, g(2), g(2*r)))
+		byCorrelation := sum(
+			term(1, g(2), g(2*r)), term(-3, beta, b0, b0, g(2), g(2*r+2)), term(-1, beta, b1, b1, g(4), g(2*r)))
 		check(name, s.Row(r),
 			sum(g(2*r), term(-2, b0, b0, beta, g(2*r+2)), term(1, b0.Pow(4), beta, beta, g(2*r+4))),
 			sum(term(-2, b1, b1, beta, g(2*r)), term(6, b0, b0, b1, b1, beta, beta, g(2*r+2))),
 			term(1, b1.Pow(4), beta, beta, g(2*r)),
-			sum(term(1, v, beta, beta, sum(a0.Pow(2), a1.Pow(2)), sum(term(1, b0, b0, g(2*r+2)), term(1, b1, b1, g(2), g(2*r)))),
-				term(2, v, beta, beta, a0, a1, b0, b1, sum(term(1, g(2), g(2*r)), term(-3, beta, b0, b0, g(2), g(2*r+2)), term(-1, beta, b1, b1, g(4), g(2*r))))))
+			sum(term(1, v, beta, beta, sum(a0.Pow(2), a1.Pow(2)), byPower),
+				term(2, v, beta, beta, a0, a1, b0, b1, byCorrelation)))
 	}
 	check("the MSE", s.MSE(), term(1, b0, b0, g(2)), b1.Pow(2), monomial.Poly{},
 		sum(term(-2, v, beta, a0, a1, b0, b1, g(2)), term(1, v, sum(a0.Pow(2), a1.Pow(2)))))
@@ -156,21 +159,35 @@ func (sim *simulator) check(t *testing.T, when string, mse, msd float64) {
 func eachCase(t *testing.T, transient bool, test func(t *testing.T, a *eea.Analysis, sim *simulator, beta float64)) {
 	const beta = 0.04
 	for name, m := range map[string]model.Model{
-		"white":    lms(3, 1, 1, nil),
-		"coloured": lms(2, 2, 3, func(m *model.Model) { m.Plant, m.InputVar = model.Numbers(0.5, -2), model.Float(0.8) }),
-		"binary":   lms(2, 2, 2, func(m *model.Model) { m.Input, m.Noise = model.Binary, model.Laplace }),
-		"pam4":     lms(2, 2, 2, func(m *model.Model) { m.Input = model.PAM4 }),
-		"leaky":    lms(2, 2, 2, func(m *model.Model) { m.Leak, m.Input = model.Float(0.1), model.Uniform }),
-		"drift":    lms(2, 1, 2, func(m *model.Model) { m.DriftVar = model.Float(0.001) }),
-		"short":    lms(1, 2, 2, func(m *model.Model) { m.Plant = model.Numbers(1, 0.5, -0.25) }),
-		"delayed":  lms(1, 2, 3, func(m *model.Model) { m.Path = model.Numbers(0, 1) }),
-		"filtered": lms(1, 1, 2, func(m *model.Model) { m.Path, m.PathEstimate = model.Numbers(1, 0.5), model.Numbers(0.9, 0.4) }),
-		"desired":  lms(1, 2, 2, func(m *model.Model) { m.Desired, m.SensorVar = model.Numbers(0, 1), model.Float(0.05) }),
-		"primary":  lms(1, 2, 2, func(m *model.Model) { m.Primary = model.Numbers(0.3, 1) }),
+		"white": lms(3, 1, 1, nil),
+		"coloured": lms(2, 2, 3, func(m *model.Model) {
+			m.Plant = model.Numbers(0.5, -2)
+			m.InputVar = model.Float(0.8)
+		}),
+		"binary":  lms(2, 2, 2, func(m *model.Model) { m.Input, m.Noise = model.Binary, model.Laplace }),
+		"pam4":    lms(2, 2, 2, func(m *model.Model) { m.Input = model.PAM4 }),
+		"leaky":   lms(2, 2, 2, func(m *model.Model) { m.Leak, m.Input = model.Float(0.1), model.Uniform }),
+		"drift":   lms(2, 1, 2, func(m *model.Model) { m.DriftVar = model.Float(0.001) }),
+		"short":   lms(1, 2, 2, func(m *model.Model) { m.Plant = model.Numbers(1, 0.5, -0.25) }),
+		"delayed": lms(1, 2, 3, func(m *model.Model) { m.Path = model.Numbers(0, 1) }),
+		"filtered": lms(1, 1, 2, func(m *model.Model) {
+			m.Path = model.Numbers(1, 0.5)
+			m.PathEstimate = model.Numbers(0.9, 0.4)
+		}),
+		"desired": lms(1, 2, 2, func(m *model.Model) {
+			m.Desired = model.Numbers(0, 1)
+			m.SensorVar = model.Float(0.05)
+		}),
+		"primary": lms(1, 2, 2, func(m *model.Model) { m.Primary = model.Numbers(0.3, 1) }),
 	} {
 		for _, method := range []eea.Options{{}, {IA: true}, {Order: 2}} {
-			symbols := eea.Symbols{A: true, NoiseVar: true, B: m.HasPlant(), Plant: m.HasPlant(), Moments: m.HasPlant() && method.Order == 0}
-			for form, o := range map[string]eea.BuildOptions{"numbers": {Beta: new(model.Float(beta))}, "symbols": {Symbols: symbols}} {
+			symbols := eea.Symbols{A: true, NoiseVar: true, B: m.HasPlant(), Plant: m.HasPlant()}
+			symbols.Moments = m.HasPlant() && method.Order == 0
+			forms := map[string]eea.BuildOptions{
+				"numbers": {Beta: new(model.Float(beta))},
+				"symbols": {Symbols: symbols},
+			}
+			for form, o := range forms {
 				t.Run(fmt.Sprint(name, " ", method.IA, method.Order, " ", form), func(t *testing.T) {
 					o.Transient = transient
 					a, s := build(t, m, method, o)
