@@ -59,7 +59,8 @@ func (q *inquiry) design(ctx context.Context, d theory.Design) (*report.Answer, 
 	}
 	add("beta", "beta", run.Beta, when(run.Beta == d.Bounds.Corrected, "capped at the bound"))
 	add("xi", "xi", d.Model.Algorithm.Xi.Float(), "")
-	add("bound", "bound", d.Bounds.Corrected, "(22), corrected"+when(d.Model.HasPath(), "; it ignores the path's delay"))
+	caveat := when(d.Model.HasPath(), "; it ignores the path's delay")
+	add("bound", "bound", d.Bounds.Corrected, "(22), corrected"+caveat)
 	addMargin(answer, d.Bounds)
 	add("beta_0", "", d.FirstBeta, "")
 	add("beta_step2", "", d.Uncapped, "")
@@ -118,6 +119,7 @@ func addCheck(answer *report.Answer, d theory.Design, run simulate.SteadyState, 
 	case math.IsNaN(gap) || math.IsInf(gap, 0):
 		answer.Note("design_unconfirmed", "The simulation does not confirm the prediction.")
 	default:
-		answer.Note("design_unconfirmed", "The simulation differs from the prediction by %+.1f dB: trust the simulation.", gap)
+		const format = "The simulation differs from the prediction by %+.1f dB: trust the simulation."
+		answer.Note("design_unconfirmed", format, gap)
 	}
 }

@@ -106,5 +106,6 @@ func (q *inquiry) addBias(answer *report.Answer, b theory.Bias) {
 	answer.Add("mean_weights", when(isShown, "mean weights"), report.Floats(b.Limit, paperDigits), "under IA")
 	answer.Add("bias", when(isShown, "bias"), report.Floats(b.Offset, paperDigits), "the Wiener solution less those")
 	residue := report.Float(b.Residue, paperDigits)
-	answer.Add("residue", when(b.Residue > rounding, "residue"), residue, "the part of the MSE that no weights can remove")
+	const remark = "the part of the MSE that no weights can remove"
+	answer.Add("residue", when(b.Residue > rounding, "residue"), residue, remark)
 }

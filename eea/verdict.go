@@ -58,7 +58,8 @@ func (b trueBound) mark(answer *report.Answer, steps []float64) {
 		return report.Text("unstable")
 	}
 	if _, hasOneRate := answer.Fact("beta"); hasOneRate {
-		answer.Add("true_filter", "the filter itself", verdict(0), "at this step size, whatever the approximate rate says")
+		const remark = "at this step size, whatever the approximate rate says"
+		answer.Add("true_filter", "the filter itself", verdict(0), remark)
 	} else if answer.Table != nil && answer.Table.Columns[0].Key == "beta" {
 		answer.Table.Add("true_filter", verdict)
 	}

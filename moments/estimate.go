@@ -80,7 +80,8 @@ func survey(r *Recursion, o Options) (*plan, Size, error) {
 	refuse := func(size Size, bytes float64, atLeast bool) (*plan, Size, error) {
 		return nil, size, &TooLargeError{size, bytes, o.MaxMemory, atLeast}
 	}
-	products, states := 1.0, 0
+	products := 1.0
+	states := 0
 	for _, v := range r.Variables {
 		states += count(v.Kind == State)
 	}
@@ -93,8 +94,11 @@ func survey(r *Recursion, o Options) (*plan, Size, error) {
 	}
 	c := newCounter(r, newDegrees(r), o)
 	rough := products * c.nodes(slices.Repeat(r.Deviations[len(r.Deviations)-1:], o.level()))
-	if size := c.correct(Size{rough, 2.3 * rough, 7 * rough}); o.bytes(size) > 1000*float64(o.MaxMemory) || products*float64(o.level()*o.level()) > 4*mostProducts {
-		return refuse(size, max(o.bytes(size), products*productBytes), rough > mostCounted)
+	guess := c.correct(Size{rough, 2.3 * rough, 7 * rough})
+	isFarTooLarge := o.bytes(guess) > 1000*float64(o.MaxMemory)
+	isTooSlowToPlan := products*float64(o.level()*o.level()) > 4*mostProducts
+	if isFarTooLarge || isTooSlowToPlan {
+		return refuse(guess, max(o.bytes(guess), products*productBytes), rough > mostCounted)
 	}
 	p, fits := newPlan(r, c.degrees, o)
 	size := c.size(p)

@@ -10,7 +10,8 @@ import (
 
 // tableOne measures R-TDNLMS with (9) at three multiples of the regulariser (34).
 func (b *bench) tableOne() {
-	b.table("Table I: EMSE in dB at 0.1, 1 and 5 times xi", "N", "beta", "SNR", "xi, published", "xi", "published", "theory", "simulated")
+	const title = "Table I: EMSE in dB at 0.1, 1 and 5 times xi"
+	b.table(title, "N", "beta", "SNR", "xi, published", "xi", "published", "theory", "simulated")
 	for _, row := range []struct {
 		n          int
 		beta, norm float64
@@ -44,7 +45,8 @@ func (b *bench) tableOne() {
 func (b *bench) room(n int, name model.AlgorithmName, scale float64) trial {
 	m := newModel(n, 0.9)
 	m.Plant = model.Numbers(shaped(n, 1, func(j float64) float64 { return math.Exp(-j/40) * math.Cos(0.02*j*j) })...)
-	if m.Algorithm.Name = name; m.Algorithm.IsVariable() {
+	m.Algorithm.Name = name
+	if m.Algorithm.IsVariable() {
 		m.Algorithm.XiScale = new(model.Float(scale))
 	}
 	b.ok(m.SetSNR(model.Float(15), 0))
@@ -57,7 +59,11 @@ func (b *bench) acoustic() {
 	for _, row := range []struct {
 		name  model.AlgorithmName
 		scale float64
-	}{{model.TDNLMS, 0}, {model.VRTDNLMS, 1}, {model.VRTDNLMS, 0.1}, {model.L1VRTDNLMS, 1}, {model.L1VRTDNLMS, 0.1}, {model.L1VRTDNLMS, 0.01}} {
+	}{
+		{model.TDNLMS, 0},
+		{model.VRTDNLMS, 1}, {model.VRTDNLMS, 0.1},
+		{model.L1VRTDNLMS, 1}, {model.L1VRTDNLMS, 0.1}, {model.L1VRTDNLMS, 0.01},
+	} {
 		t := b.room(200, row.name, row.scale)
 		t.level = func(k int) float64 { return 0.03 + 0.97*math.Pow(math.Cos(math.Pi*float64(k)/8000), 2) }
 		t.model.NoiseVar = model.Float(t.model.NoiseVar.Float() * t.meanSquareLevel())

@@ -26,12 +26,14 @@ import (
 func main() {
 	runs := flag.Int("runs", 100, "the `number` of runs in each cell")
 	flag.Parse()
-	if log.SetFlags(0); *runs < 1 || flag.NArg() > 0 {
+	log.SetFlags(0)
+	if *runs < 1 || flag.NArg() > 0 {
 		log.Fatal("usage: experiments [--runs N], with N at least 1")
 	}
 	b := &bench{ctx: context.Background(), out: os.Stdout, runs: *runs}
 	for _, experiment := range []func(){b.tableOne, b.acoustic, b.dataReuse, b.tableTwo, b.noiseControl} {
-		if experiment(); b.err != nil {
+		experiment()
+		if b.err != nil {
 			log.Fatal(b.err)
 		}
 	}
@@ -70,7 +72,8 @@ func decibels(power float64) string {
 // newModel returns a model whose input has power 1, and is white if the pole is 0.
 func newModel(n int, pole float64) model.Model {
 	m := model.New(n)
-	m.AR, m.InputVar = model.Numbers(pole), model.Float(1-pole*pole)
+	m.AR = model.Numbers(pole)
+	m.InputVar = model.Float(1 - pole*pole)
 	return m
 }
 
@@ -107,23 +110,30 @@ func (t trial) published() (model.Model, error) {
 	m := t.model
 	power := m.FilteredAutocorrelation(model.Floats(m.EstimateTaps()), 1)[0] * t.meanSquareLevel()
 	optimum, err := m.Optimum()
-	if a := &m.Algorithm; a.HasBins() {
-		a.Guard, a.P0 = model.GuardOff, new(model.Float(power))
+	a := &m.Algorithm
+	if a.HasBins() {
+		a.Guard = model.GuardOff
+		a.P0 = new(model.Float(power))
 	}
-	if a, w := &m.Algorithm, model.Floats(optimum); a.IsVariable() {
-		a.VRNoise, a.VRInput, a.VRPlant = &m.NoiseVar, new(model.Float(power)), new(model.Float(floats.Dot(w, w)))
+	if a.IsVariable() {
+		w := model.Floats(optimum)
+		a.VRNoise = &m.NoiseVar
+		a.VRInput = new(model.Float(power))
+		a.VRPlant = new(model.Float(floats.Dot(w, w)))
 	}
 	return m, err
 }
 
 // run returns the EMSE of one run, which is +Inf if the error passes 1000.
 func (t trial) run(f *filter.Filter, seed int) float64 {
-	source, m := rand.New(rand.NewPCG(uint64(seed), 1)), t.model
+	source := rand.New(rand.NewPCG(uint64(seed), 1))
+	m := t.model
 	x := make([]float64, t.samples)
 	last := source.NormFloat64()
 	for k := range x {
 		last = m.AR[0].Float()*last + math.Sqrt(m.InputVar.Float())*source.NormFloat64()
-		if x[k] = last; t.level != nil {
+		x[k] = last
+		if t.level != nil {
 			x[k] *= t.level(k)
 		}
 	}
@@ -156,7 +166,8 @@ func (b *bench) measure(t trial) (emse float64, diverged int) {
 		filters[worker].Reset()
 		results[run] = t.run(filters[worker], run)
 	})
-	return floats.Sum(results) / float64(b.runs), floats.Count(func(x float64) bool { return math.IsInf(x, 1) }, results)
+	diverged = floats.Count(func(x float64) bool { return math.IsInf(x, 1) }, results)
+	return floats.Sum(results) / float64(b.runs), diverged
 }
 
 func (b *bench) measured(t trial) string {
@@ -168,7 +179,9 @@ func (b *bench) measured(t trial) string {
 // holds what no weights can remove.
 func (b *bench) predicted(m model.Model, beta float64) string {
 	if m.Algorithm.IsLMS() { // the same filter, by the paper's theory and not by a closure
-		m.Algorithm.Name, m.Algorithm.Norm, m.Algorithm.Transform = model.TDNLMS, model.NormNone, model.Identity
+		m.Algorithm.Name = model.TDNLMS
+		m.Algorithm.Norm = model.NormNone
+		m.Algorithm.Transform = model.Identity
 	}
 	a, err := eea.New(m, eea.Options{IA: true})
 	if !b.ok(err) {

@@ -28,7 +28,8 @@ var (
 
 func filter(n, m, l int) model.Model {
 	f := model.New(n)
-	f.B, f.A = model.DefaultTaps(m), model.DefaultTaps(l)
+	f.B = model.DefaultTaps(m)
+	f.A = model.DefaultTaps(l)
 	return f
 }
 
@@ -49,12 +50,14 @@ func (p paper) bounds(f model.Model) (*eea.Analysis, []chart.Mark, error) {
 // steadyMSE is Figure 1. The simulation stops short of the bound, near which rare bursts make
 // most of the mean.
 func (p paper) steadyMSE() (chart.Figure, error) {
-	f, trials := filter(1, 2, 2), cmp.Or(p.trials, 1_000_000)
+	f := filter(1, 2, 2)
+	trials := cmp.Or(p.trials, 1_000_000)
 	exact, marks, err := p.bounds(f)
 	if err != nil {
 		return chart.Figure{}, err
 	}
-	panel := chart.Panel{X: stepAxis, Y: chart.Axis{Label: "steady MSE", Scale: chart.Decibels, Min: 0.0178, Max: 0.0316}, Marks: marks[:1]}
+	mseAxis := chart.Axis{Label: "steady MSE", Scale: chart.Decibels, Min: 0.0178, Max: 0.0316}
+	panel := chart.Panel{X: stepAxis, Y: mseAxis, Marks: marks[:1]}
 	for i, a := range []*eea.Analysis{exact, exact.AtOrder(0)} {
 		series := chart.Series{Name: []string{"exact", "IA"}[i], X: evenly(280, 0.001, 0.28)}
 		steady, err := a.Steady(p.ctx, series.X...)
@@ -76,11 +79,14 @@ func (p paper) steadyMSE() (chart.Figure, error) {
 		addPoint(&points, s.MSE.Mean, s.MSE.Mean-2*s.MSE.Stderr, s.MSE.Mean+2*s.MSE.Stderr)
 	}
 	panel.Series = append(panel.Series, points)
-	return chart.Figure{Title: fmt.Sprintf("N = 1, M = 2, L = 2; %d runs for each point", trials), Panels: []chart.Panel{panel}}, err
+	title := fmt.Sprintf("N = 1, M = 2, L = 2; %d runs for each point", trials)
+	return chart.Figure{Title: title, Panels: []chart.Panel{panel}}, err
 }
 
 func addPoint(s *chart.Series, y, low, high float64) {
-	s.Y, s.Low, s.High = append(s.Y, y), append(s.Low, low), append(s.High, high)
+	s.Y = append(s.Y, y)
+	s.Low = append(s.Low, low)
+	s.High = append(s.High, high)
 }
 
 // divergence is Figure 2.
@@ -96,7 +102,8 @@ func (p paper) divergence() (chart.Figure, error) {
 	steps := evenly(19, marks[0].At-3*spacing, marks[1].At+5*spacing)
 	panel := chart.Panel{X: stepAxis, Y: chart.Axis{Label: "runs that diverge (%)"}, Marks: marks}
 	for _, l := range []int{1, 5, 10} {
-		simulation, err := simulate.New(filter(2, 3, l), simulate.Options{Trials: trials, Seed: uint64(l), Threshold: threshold})
+		o := simulate.Options{Trials: trials, Seed: uint64(l), Threshold: threshold}
+		simulation, err := simulate.New(filter(2, 3, l), o)
 		if err != nil {
 			return chart.Figure{}, err
 		}
@@ -111,7 +118,8 @@ func (p paper) divergence() (chart.Figure, error) {
 		}
 		panel.Series = append(panel.Series, points)
 	}
-	return chart.Figure{Title: fmt.Sprintf("N = 2, M = 3; %d runs of %d steps for each point", trials, iterations), Panels: []chart.Panel{panel}}, nil
+	title := fmt.Sprintf("N = 2, M = 3; %d runs of %d steps for each point", trials, iterations)
+	return chart.Figure{Title: title, Panels: []chart.Panel{panel}}, nil
 }
 
 // A sequence is the objective and the method that choose some steps, and the method that
@@ -122,17 +130,21 @@ type sequence struct {
 	chosen, judged eea.Options
 }
 
+var underIA = eea.Options{IA: true}
+
 var oneStep = []sequence{
 	{name: "exact steps", objective: eea.NextMSD},
-	{name: "IA's steps, as IA predicts", objective: eea.NextMSD, chosen: eea.Options{IA: true}, judged: eea.Options{IA: true}},
-	{name: "IA's steps, in truth", objective: eea.NextMSD, chosen: eea.Options{IA: true}},
+	{name: "IA's steps, as IA predicts", objective: eea.NextMSD, chosen: underIA, judged: underIA},
+	{name: "IA's steps, in truth", objective: eea.NextMSD, chosen: underIA},
 }
 
 const sequenceTitle = "N = 3, M = 2, L = 3"
 
 // panels returns beta(k), the MSD and the learning plane of some sequences.
 func (p paper) panels(iterations int, sequences ...sequence) (steps, msd, plane chart.Panel, err error) {
-	steps, msd, plane = chart.Panel{X: iterationAxis, Y: sequenceAxis}, chart.Panel{X: iterationAxis, Y: msdAxis}, chart.Panel{X: sequenceAxis, Y: msdAxis}
+	steps = chart.Panel{X: iterationAxis, Y: sequenceAxis}
+	msd = chart.Panel{X: iterationAxis, Y: msdAxis}
+	plane = chart.Panel{X: sequenceAxis, Y: msdAxis}
 	k := evenly(iterations, 0, float64(iterations-1))
 	for _, s := range sequences {
 		c, err := p.curve(s, iterations)
@@ -177,7 +189,8 @@ func (p paper) learningPlane() (chart.Figure, error) {
 }
 
 func (p paper) wholeHorizon() (chart.Figure, error) {
-	steps, msd, _, err := p.panels(200,
-		sequence{name: "the whole horizon", objective: eea.FinalMSD}, sequence{name: "one step at a time", objective: eea.NextMSD})
+	whole := sequence{name: "the whole horizon", objective: eea.FinalMSD}
+	greedy := sequence{name: "one step at a time", objective: eea.NextMSD}
+	steps, msd, _, err := p.panels(200, whole, greedy)
 	return chart.Figure{Title: sequenceTitle, Panels: []chart.Panel{steps, msd}}, err
 }

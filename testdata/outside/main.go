@@ -63,7 +63,8 @@ func oneTap() *moments.Recursion {
 // analyse takes one tap, whose MSD is multiplied by 1 - 2 beta + 3 beta^2 and gains 0.01 beta^2.
 func analyse(ctx context.Context, a *eea.Analysis) {
 	number := func(d eea.Decimal) float64 { return must(model.Parse(string(d))).Float() }
-	beta, steady := model.Float(0.1), 0.001/1.7
+	beta := model.Float(0.1)
+	steady := 0.001 / 1.7
 	expect("beta_max", must(a.Stability(ctx, eea.StabilityOptions{})).BetaMax, 2.0/3, 1e-9)
 	expect("the steady MSD", must(a.Steady(ctx, 0.1)).States[0].MSD, steady, 1e-9)
 	expect("the MSD", must(a.Curve(ctx, eea.Constant(0.1), 1)).FinalMSD, 0.8301, 1e-12)
@@ -71,7 +72,8 @@ func analyse(ctx context.Context, a *eea.Analysis) {
 	expect("the precise MSD", number(must(a.PreciseSteady(ctx, 30, beta)).States[0].MSD), steady, 1e-15)
 	expect("the precise bound", number(must(a.PreciseStability(ctx, 30, eea.StabilityOptions{})).BetaMax), 2.0/3, 1e-15)
 	curve := must(a.PreciseCurve(ctx, 30, eea.PreciseRule{Steps: []model.Number{beta}}, 1))
-	expect("the precise curve", number(must(curve.Follow(ctx, func(eea.PrecisePoint) error { return nil }))), 0.8301, 1e-15)
+	final := must(curve.Follow(ctx, func(eea.PrecisePoint) error { return nil }))
+	expect("the precise curve", number(final), 0.8301, 1e-15)
 	expect("the formula's degree", float64(len(must(a.Formulas(ctx)).MSD.Denominator.Rats())), 2, 0)
 	slope, _ := must(a.Series(ctx, 2)).MSD[1].Float64()
 	expect("the series", slope, 0.005, 1e-15)
@@ -83,7 +85,9 @@ func analyse(ctx context.Context, a *eea.Analysis) {
 
 func simulations(ctx context.Context) {
 	o := simulate.Options{Trials: 10_000, Seed: 1}
-	for _, s := range []*simulate.Simulation{must(simulate.New(model.New(1), o)), must(simulate.FromRecursion(oneTap(), o))} {
+	ofModel := must(simulate.New(model.New(1), o))
+	ofRecursion := must(simulate.FromRecursion(oneTap(), o))
+	for _, s := range []*simulate.Simulation{ofModel, ofRecursion} {
 		expect("the simulated MSD", must(s.Curves(ctx, 1, simulate.Constant(0.1)...))[0].FinalMSD.Mean, 0.8301, 0.01)
 		expect("its limit", must(s.Steady(ctx, 0, 0.1))[0].MSD.Mean, 0.001/1.7, 0.02)
 		expect("its divergence", must(s.Divergence(ctx, 500, simulate.Constant(9)...))[0].Value(), 1, 0.01)
@@ -91,15 +95,18 @@ func simulations(ctx context.Context) {
 }
 
 func signals(ctx context.Context) {
-	random, text := rand.New(rand.NewPCG(1, 1)), "x,d\n"
+	random := rand.New(rand.NewPCG(1, 1))
+	text := "x,d\n"
 	var input, desired []float64
 	for range 2000 {
 		x := random.NormFloat64()
-		input, desired = append(input, x), append(desired, x/2)
+		input = append(input, x)
+		desired = append(desired, x/2)
 		text += fmt.Sprintln(x, ",", x/2)
 	}
 	expect("the columns", float64(len(must(columns.Read(strings.NewReader(text), 2000)).Columns)), 2, 0)
-	expect("the plant", must(fit.Fit(ctx, fit.Samples(input, desired), fit.Settings{})).Model.Plant[0].Float(), 0.5, 1e-6)
+	fitted := must(fit.Fit(ctx, fit.Samples(input, desired), fit.Settings{}))
+	expect("the plant", fitted.Model.Plant[0].Float(), 0.5, 1e-6)
 
 	m := model.New(2)
 	m.Algorithm.Name = model.VRTDNLMS
