@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"eea/eea"
 	"eea/eea/model"
 	"eea/eea/recording"
 )
@@ -30,6 +31,14 @@ func (j *job) list(title, text string) ([]model.Number, error) {
 		return nil, fmt.Errorf("needs from 1 to %d numbers, such as 1,-0.9", model.MostTaps)
 	}
 	return parseAll(items)
+}
+
+// steps reads a step size for each update from the file that a name stands for.
+func (j *job) steps(name string) (*eea.Steps, error) {
+	if err := j.files.protect(recording.PathOf(name)); err != nil {
+		return nil, err
+	}
+	return eea.LoadSteps(name, os.Stdin)
 }
 
 func parseAll(items []string) (numbers []model.Number, err error) {

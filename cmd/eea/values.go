@@ -47,10 +47,7 @@ func (j *job) set(f flag, text string) (err error) {
 	case *[]model.Tone:
 		*field, err = j.tones(f.name)
 	case **eea.Steps:
-		err = j.read(text, func(r io.Reader) (err error) {
-			*field, err = eea.ReadSteps(r)
-			return err
-		})
+		*field, err = j.steps(text)
 	case **recording.Signal:
 		*field = new(recording.Signal)
 		**field, err = j.recording(text)
