@@ -122,6 +122,9 @@ func (q *inquiry) newAnswer(title string, basis report.Basis) *report.Answer {
 	if q.filter != nil {
 		answer.Setting = q.describe(*q.filter)
 	}
+	if q.restsOnPoorFit() {
+		answer.Recorded = []string{"input"} // so that this answer's model gives no bound either
+	}
 	return answer
 }
 

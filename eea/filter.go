@@ -44,9 +44,6 @@ func (q *inquiry) chooseStep(ctx context.Context, f *filtering) error {
 		f.beta = q.Beta[0].Float()
 		return nil
 	}
-	if a := &f.model.Algorithm; a.HasBins() && a.IsNormalised() {
-		a.Guard = cmp.Or(a.Guard, model.GuardOn) // their powers lag behind an onset, whatever eps is
-	}
 	c, err := q.choose(ctx, f.stage)
 	if err == nil {
 		f.chosen, f.model, f.beta = &c, c.filter(), c.Beta

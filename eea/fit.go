@@ -104,7 +104,7 @@ func (in recordings) addDoubts(answer *report.Answer, fitted *fit.Result) {
 	if len(in.signals) == 2 {
 		desired = asWord(findable(in.signals[1]))
 	}
-	tune := playing("tune", input+" "+desired, scale, n)
+	tune := playing(AskTuning, input+" "+desired, scale, n)
 	if delay := in.signals[0].Delay - in.signals[len(in.signals)-1].Delay; delay != 0 {
 		tune += fmt.Sprintf(" `Delay: %d`", delay)
 	}

@@ -9,13 +9,15 @@ import (
 	"eea/eea/model"
 )
 
+// restsOnPoorFit is false once a request gives the input's level, or a recording.
+func (r *Request) restsOnPoorFit() bool {
+	isReplaced := slices.ContainsFunc([]string{"Recordings", "InputVar", "InputPower"}, r.given)
+	return r.Stored != nil && r.Stored.PoorFit && !isReplaced
+}
+
 // checkFitted refuses to bound a model that cannot stand for the recording to which it was fitted.
-// A request that gives the input's level, or a recording, no longer rests on that fit.
 func (q *inquiry) checkFitted() error {
-	if q.Stored == nil || !q.Stored.PoorFit {
-		return nil
-	}
-	if slices.ContainsFunc([]string{"Recordings", "InputVar", "InputPower"}, q.given) {
+	if !q.restsOnPoorFit() {
 		return nil
 	}
 	flaw := "cannot stand for the recording that it was fitted to"

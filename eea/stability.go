@@ -11,7 +11,6 @@ import (
 	"eea/eea/internal/figure"
 	"eea/eea/internal/method"
 	"eea/eea/internal/particles"
-	"eea/eea/internal/precise"
 	"eea/eea/internal/theory"
 	"eea/eea/report"
 )
@@ -62,6 +61,7 @@ func (q *inquiry) planStability(ctx context.Context) (work, error) {
 		q.onlyWith(q.estimates, "`Method: particles` or `Method: edge`", "Seed"),
 		q.onlyWith(q.estimates || q.AutoOrder, "`Order: auto` or `Method: particles`", "Tolerance"),
 		q.onlyWith(q.estimates && q.mayGiveEdge(), "`Method: edge`", "Iterations"),
+		q.onlyWith(len(q.Beta) > 0 || q.estimates, "`Beta` or an edge", "Rate"),
 	)
 	return func(ctx context.Context) (*report.Answer, error) {
 		_, answer, err := q.stabilityBy(ctx, m)
@@ -114,7 +114,7 @@ func (q *inquiry) stabilityBy(ctx context.Context, m method.Bounder) (method.Sta
 	if err := q.addBounds(ctx, answer, a, s); err != nil {
 		return s, nil, err
 	}
-	addDecays(answer, decayRows(s.Decays), "")
+	q.addDecays(answer, decayRows(s.Decays), "")
 	isLMS := q.filter != nil && len(q.filter.Tones) == 0 && q.filter.IsPlainLMS()
 	isRisky := q.isFitted() || slices.ContainsFunc(q.betas(), func(beta float64) bool { return beta >= s.BetaMax })
 	if a.options.truncates() && q.moment() == 2 {
@@ -188,7 +188,7 @@ func (q *inquiry) estimatedStability(ctx context.Context, m method.Bounder) (met
 		answer.Note("tolerance_unmet", "The tolerance of %g was not met: within the effort allowed, "+
 			"the interval reaches %.2g of beta_max.", q.tolerance(), reach)
 	}
-	addDecays(answer, decayRows(s.Decays), "_ia")
+	q.addDecays(answer, decayRows(s.Decays), "_ia")
 	if len(s.Decays) > 0 && slices.Max(need.Steps) >= s.Interval[0] {
 		trueBound{s.BetaMax, s.Interval[0], s.Interval[1]}.mark(answer, need.Steps)
 	}
@@ -197,45 +197,6 @@ func (q *inquiry) estimatedStability(ctx context.Context, m method.Bounder) (met
 	}
 	answer.Figure = figure.EstimatedRates(s)
 	return s, answer, nil
-}
-
-// A decayRow is a rate in any precision.
-type decayRow struct{ beta, rho, timeConstant report.Value }
-
-func decayRows(decays []Decay) (rows []decayRow) {
-	for _, d := range decays {
-		timeConstant := report.Float(d.TimeConstant(), d.Digits)
-		if d.Beta == 0 {
-			timeConstant = report.Missing("none")
-		} else if d.LogRho >= 0 {
-			timeConstant = report.Missing("unstable")
-		}
-		// log rho has a fixed number of digits, so a rho near 1 has more. None is finer than 1e-14.
-		near := float64(d.Digits) + max(0, -math.Log10(math.Abs(d.LogRho)))
-		finest := max(1, 14+min(0, d.LogRho/math.Ln10))
-		rho := report.Decimal(report.Float(d.Rho(), int(min(near, finest))).Whole())
-		if math.IsInf(d.Rho(), 0) {
-			rho = report.Missing("unstable")
-		}
-		rows = append(rows, decayRow{whole(d.Beta), rho, timeConstant})
-	}
-	return rows
-}
-
-// addDecays gives one step size as facts, and several as a table.
-func addDecays(answer *report.Answer, rows []decayRow, suffix string) {
-	if len(rows) > 1 {
-		answer.Table = report.NewTable(len(rows))
-		answer.Table.Add("beta", func(i int) report.Value { return rows[i].beta })
-		answer.Table.Add("rho"+suffix, func(i int) report.Value { return rows[i].rho })
-		answer.Table.Add("time_constant"+suffix, func(i int) report.Value { return rows[i].timeConstant })
-	} else if len(rows) == 1 {
-		row := rows[0]
-		answer.Add("beta", "beta", row.beta, "")
-		answer.Add("rho"+suffix, "rho"+suffix, row.rho, "the slowest mode is multiplied by this at each step")
-		meaning := when(!math.IsNaN(row.timeConstant.Float()), "steps, in which the slowest mode falls by a factor of e")
-		answer.Add("time_constant"+suffix, "time constant"+when(suffix != "", " (IA)"), row.timeConstant, meaning)
-	}
 }
 
 func (r *Request) isFitted() bool { return r.Stored != nil && r.Stored.Fitted }
@@ -252,71 +213,4 @@ func (q *inquiry) addRisk(ctx context.Context, answer *report.Answer, betaMax fl
 			"`Question: stability` on the recording itself finds where the filter blows up."
 	}
 	q.addAdvice(ctx, &answer.Basis, "risk", text, "To turn step sizes into risks, run:", try)
-}
-
-const unsafeRemark = "by this method: too high, and not a safe step size"
-
-func (q *inquiry) addPreciseBound(answer *report.Answer, betaMax Decimal) {
-	answer.Add("beta_max", "beta_max", decimal(betaMax, ""), when(q.truncates(), unsafeRemark))
-}
-
-func (q *inquiry) planPreciseStability() (work, error) {
-	a, o := q.analysis, StabilityOptions{Moment: q.Moment}
-	if q.Method == Particles {
-		return nil, q.exclude("Digits", "Method")
-	}
-	err := cmp.Or(
-		q.alone("Digits", "Beta", "Moment", "Method"),
-		q.planPrecise(a.precise(), precise.DigitsJob(q.Digits), q.moment()),
-	)
-	return func(ctx context.Context) (*report.Answer, error) {
-		s, err := a.PreciseStability(ctx, q.Digits, o, q.Beta...)
-		ia := s
-		if err == nil && !q.IA {
-			ia, err = a.AtOrder(0).PreciseStability(ctx, q.Digits, o)
-		}
-		if err != nil {
-			return nil, err
-		}
-		answer := q.newAnswer(q.stabilityTitle(), s.Basis)
-		q.addPreciseBound(answer, s.BetaMax)
-		answer.Add("beta_max_ia", when(!q.IA, "IA bound"), decimal(ia.BetaMax, ""), "")
-		var rows []decayRow
-		for _, d := range s.Decays {
-			beta := exactStep(d.Beta, q.Digits)
-			rows = append(rows, decayRow{beta, decimal(d.Rho, ""), decimal(d.TimeConstant, "unstable")})
-		}
-		addDecays(answer, rows, "")
-		if q.truncates() && q.moment() == 2 {
-			err = q.addVerdicts(ctx, answer, q.betas())
-		}
-		return answer, err
-	}, err
-}
-
-// certifiedDigits is the default length of the step sizes of a certificate.
-const certifiedDigits = 12
-
-func (q *inquiry) planCertificate() (work, error) {
-	a, n := q.analysis, cmp.Or(q.Digits, certifiedDigits)
-	err := cmp.Or(
-		q.alone("Certify", "Digits", "Moment"),
-		a.precise().CheckCertify(q.moment(), n),
-		q.planPrecise(a.precise(), precise.CertifyJob(), q.moment()),
-	)
-	return func(ctx context.Context) (*report.Answer, error) {
-		c, err := a.Certify(ctx, q.moment(), n)
-		if err != nil {
-			return nil, err
-		}
-		answer := q.newAnswer(q.stabilityTitle(), c.Basis)
-		q.addPreciseBound(answer, c.BetaMax)
-		answer.Add("lower", "lower", exactStep(c.Lower, n), "every positive step size up to this one is stable")
-		answer.Add("upper", "upper", exactStep(c.Upper, n), "this step size is unstable")
-		if q.IA {
-			answer.Note("proof_under_ia",
-				"The proof is about the filter that IA describes, whose input is drawn afresh at each step.")
-		}
-		return answer, nil
-	}, err
 }

@@ -39,6 +39,8 @@ func (q *inquiry) stageRecordings(needsDesired bool) (*stage, error) {
 	if q.Stored != nil && !q.given("Tones") {
 		s.model.Tones = nil // a stored model gives the filter, and the recordings give the signals
 		s.model.InputVar = model.Float(1)
+	} else if len(s.model.Tones) > 0 {
+		s.model.InputVar = model.Number{}
 	}
 	if s.model.N == 0 && len(s.model.Tones) > 0 {
 		s.model.N, s.isPairs = 2*len(s.model.Tones), true

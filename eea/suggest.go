@@ -7,10 +7,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
+	"eea/eea/internal/edge"
 	"eea/eea/internal/method"
-	"eea/eea/internal/theory"
 	"eea/eea/model"
 	"eea/eea/report"
 )
@@ -260,29 +259,15 @@ func resolved(ctx context.Context, r Request) (_ model.Model, known bool) {
 	return *trial.filter, true
 }
 
-// stepScale returns 2 / tr R, as the filter's own normalisation sees R.
-func stepScale(m model.Model) float64 {
-	switch a := m.Algorithm; {
-	case a.Name == model.NLMS:
-		return 2
-	case a.IsNormalised():
-		return 2 / float64(m.N)
-	}
-	return theory.TraceBound(m)
-}
+func stepScale(m model.Model) float64 { return edge.Scale(m, m.InputPower()) }
 
 // geometricSweep returns step sizes of two digits.
 func geometricSweep(first, last float64, count int) []model.Number {
 	steps := make([]model.Number, count)
 	for i := range steps {
-		steps[i] = toDigits(first*math.Pow(last/first, float64(i)/float64(count-1)), 2)
+		steps[i] = model.Rounded(first*math.Pow(last/first, float64(i)/float64(count-1)), 2)
 	}
 	return steps
-}
-
-func toDigits(x float64, digits int) model.Number {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
-	return model.Float(rounded)
 }
 
 // completed returns the request with an example in each field that it requires and lacks.
@@ -296,11 +281,11 @@ func (q *inquiry) completed(ctx context.Context) Suggestion {
 	}
 	m, known := resolved(ctx, r)
 	if r.Question == AskDesign && r.EMSE == 0 && known {
-		r.EMSE = toDigits(m.NoisePower()/10, 1).Float()
+		r.EMSE = model.Rounded(m.NoisePower()/10, 1).Float()
 	}
 	if invalid, isInvalid := errors.AsType[*model.InvalidError](planError(ctx, r)); known && isInvalid {
 		if invalid.Missing && invalid.Setting == "Beta" {
-			r.Beta = []model.Number{toDigits(cmp.Or(guide(m)/5, stepScale(m)/100), 1)}
+			r.Beta = []model.Number{model.Rounded(cmp.Or(guide(m)/5, stepScale(m)/100), 1)}
 		}
 	}
 	return Suggestion{Request: r, change: "the required fields, as in the suggestion's request"}

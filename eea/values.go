@@ -16,6 +16,7 @@ const (
 	rateDigits     = 6
 	estimateDigits = 7
 	stderrDigits   = 3
+	secondsDigits  = 4
 )
 
 // short writes a number for a sentence.

@@ -41,7 +41,7 @@ func (j *job) ask(ctx context.Context, parsed *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if j.request.Question == eea.AskFit && !j.has("output") && !j.has("format") {
+	if fits, _ := answer.Fact("input_fits"); fits.String() == "true" && !j.has("output") && !j.has("format") {
 		j.adviseSaving(answer)
 	}
 	return j.write(ctx, answer)

@@ -206,7 +206,7 @@ func TestNothingIsAllocated(t *testing.T) {
 func TestSlidingDCTForgetsALoudPast(t *testing.T) {
 	for _, n := range []int{1, 2, 5, 200} {
 		design, _ := NewDesign(withRule(n, model.TDNLMS), 1)
-		r, x := design.newRegressor(), white(0, 100_003)
+		r, x := design.newWindow(), white(0, 100_003)
 		floats.Scale(1e12, x[:len(x)-(renewal+1)*n])
 		var got []float64
 		for k := range x {

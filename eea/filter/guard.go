@@ -12,10 +12,11 @@ import (
 
 func (b *Batch) shrinkAtOnsets(x []float64) {
 	for r := range b.meters {
-		shrink := b.meters[r].hearSource(b.design.meterRate, x[r])
-		if shrink < 1 {
+		m := &b.meters[r]
+		m.shrink = m.hearSource(b.design.meterRate, x[r])
+		if m.shrink < 1 {
 			for i := r; i < len(b.w); i += len(b.meters) {
-				b.w[i] *= shrink
+				b.w[i] *= m.shrink
 			}
 		}
 	}

@@ -1,6 +1,10 @@
 package filter
 
-import "eea/eea/internal/lanes"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"eea/eea/internal/lanes"
+)
 
 // A HeldOut judges a filter by weights that it had some time ago. A fast filter follows the talker
 // or the heartbeat that it should leave alone, and so has a small error. Older weights cannot
@@ -26,6 +30,10 @@ func (h *HeldOut) Error(desired float64) float64 {
 	b := h.filter.batch
 	if h.lag == 0 {
 		return b.e[0]
+	}
+	if b.design.guarded && b.meters[0].shrink < 1 { // the guard knows only the input's level
+		floats.Scale(b.meters[0].shrink, h.older)
+		floats.Scale(b.meters[0].shrink, h.newer)
 	}
 	lanes.Dot(h.output[:], h.older, b.x)
 	h.age++

@@ -27,6 +27,8 @@ type meter struct {
 	noise                         float64 // the least of the error's power, slowly rising
 	age                           float64 // in time constants of the recent powers
 
+	shrink float64 // the guard's factor on the weights, at the latest sample
+
 	// Long-run sums of the input's power times 1, itself and the desired signal's. Weighting
 	// by that power keeps pauses from lowering the level or raising the gain.
 	weight, byInput, byDesired float64
