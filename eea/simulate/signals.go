@@ -38,7 +38,8 @@ func (s *sources) newSignals(rows int) *signals {
 		sources: s, x: array(rows), v: array(rows), desired: array(rows), scratch: array(1),
 		cos: array(len(s.tones)), sin: array(len(s.tones)),
 		b: s.fir(s.b), ar: s.fir(s.ar), a: s.fir(s.a), onX: s.fir(s.onX), onU: s.fir(s.onU),
-		inputPlayer: player{s.signal, make([]int, s.lanes)}, noisePlayer: player{s.noiseSignal, make([]int, s.lanes)},
+		inputPlayer: player{s.signal, make([]int, s.lanes)},
+		noisePlayer: player{s.noiseSignal, make([]int, s.lanes)},
 	}
 	z.least = z.v
 	if s.wiener != nil {
@@ -79,7 +80,10 @@ func (s *signals) restart(ctx context.Context, g *random.Generator, iterations i
 		}
 		if ago > s.history {
 			s.drawU()
-		} else if s.drawX(x); ago <= s.primed {
+			continue
+		}
+		s.drawX(x)
+		if ago <= s.primed {
 			prime(x)
 		}
 	}
@@ -89,7 +93,8 @@ func (s *signals) restart(ctx context.Context, g *random.Generator, iterations i
 // drawU feeds the filters of u. The autoregression comes before b, which gives the same x.
 func (s *signals) drawU() {
 	u := s.b.Advance()
-	if s.inputLaw(s.g, u); s.onU != nil {
+	s.inputLaw(s.g, u)
+	if s.onU != nil {
 		s.onU.Push(u)
 	}
 	if s.ar != nil {
@@ -143,7 +148,8 @@ func (s *signals) addTones(x []float64) {
 func (s *signals) draw(rows int) {
 	for row := range rows {
 		x, v, wanted := s.at(s.x, row), s.at(s.v, row), s.at(s.desired, row)
-		if s.drawX(x); s.onX != nil {
+		s.drawX(x)
+		if s.onX != nil {
 			s.onX.Output(wanted)
 		} else {
 			s.onU.Output(wanted)
@@ -184,23 +190,32 @@ func (d *drift) advance(g *random.Generator, size float64, row []float64) {
 	lanes.Mix(d.offset, d.offset, d.step, 1, size)
 }
 
-// A player plays a recording to each run.
+// A player plays a recording to each run, in a loop.
 type player struct {
 	samples   []float64
 	positions []int
 }
 
-// cue chooses offsets that leave so many samples to play.
+// cue chooses random offsets. They leave so many samples to play if the recording has those, which
+// spares the runs the jump from its end to its start.
 func (p player) cue(g *random.Generator, length int) {
-	if p.samples != nil {
-		for run := range p.positions {
-			p.positions[run] = g.IntN(len(p.samples) - length + 1)
-		}
+	if p.samples == nil {
+		return
+	}
+	offsets := len(p.samples)
+	if length <= len(p.samples) {
+		offsets -= length - 1
+	}
+	for run := range p.positions {
+		p.positions[run] = g.IntN(offsets)
 	}
 }
 
 func (p player) play(row []float64) {
 	for run, at := range p.positions {
+		if at == len(p.samples) {
+			at = 0
+		}
 		row[run], p.positions[run] = p.samples[at], at+1
 	}
 }

@@ -335,7 +335,7 @@ func TestRefusals(t *testing.T) {
 		"Threshold":   try(simulate.Options{Trials: 2, Threshold: math.NaN()}, 5, step),
 		"Beta":        try(simulate.Options{Trials: 2}, 5, simulate.Constant(math.NaN())[0]),
 		"Iterations":  try(simulate.Options{Trials: 2}, 5, simulate.Sequence([]float64{1})),
-		"Signal":      try(simulate.Options{Trials: 2, Signal: []float64{1, 2, 3, 4, 5}}, 5, step),
+		"Signal":      try(simulate.Options{Trials: 2, Signal: []float64{0, 0, 0}}, 5, step),
 		"NoiseSignal": try(simulate.Options{Trials: 2, NoiseSignal: []float64{}}, 5, step),
 	} {
 		if invalid, ok := errors.AsType[*model.InvalidError](err); !ok || invalid.Setting != setting {

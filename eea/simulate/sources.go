@@ -35,7 +35,8 @@ type sources struct {
 
 func checkRecordings(m model.Model, o Options) error {
 	if o.Signal != nil && len(m.Desired) > 0 {
-		return model.Invalid("Signal", "cannot go with `Desired`, which filters the u of a model's input: use `Plant` or `Primary`")
+		return model.Invalid("Signal",
+			"cannot go with `Desired`, which filters the u of a model's input: use `Plant` or `Primary`")
 	}
 	if power := meanSquare(o.Signal); o.Signal != nil && !(1e-40 <= power && power <= 1e40) {
 		return model.Invalid("Signal", "is empty, silent or not finite: its power must be from 1e-40 to 1e40")
@@ -60,7 +61,8 @@ func newSources(m model.Model, o Options, optimum []float64, runs int) (*sources
 	s := &sources{
 		lanes: runs, n: m.N, inputLaw: random.NewSampler(m.Input.Distribution()),
 		noiseLaw: random.NewSampler(m.Noise.Distribution()),
-		onU:      taps(m.Desired, m.InputVar.Float()), path: taps(m.PathTaps(), 1), signal: o.Signal, noiseSignal: o.NoiseSignal,
+		onU:      taps(m.Desired, m.InputVar.Float()), path: taps(m.PathTaps(), 1),
+		signal: o.Signal, noiseSignal: o.NoiseSignal,
 		sensor: math.Sqrt(m.SensorVar.Float()), driftPerStep: math.Sqrt(m.DriftVar.Float()),
 		primed: m.N + len(m.EstimateTaps()) - 2, noisePower: m.NoisePower(),
 		power: func(taps []float64) float64 { return m.FilteredAutocorrelation(taps, 1)[0] },
@@ -77,21 +79,21 @@ func newSources(m model.Model, o Options, optimum []float64, runs int) (*sources
 	} else {
 		s.a = taps(m.A, m.NoiseVar.Float())
 	}
-	switch {
-	case o.Signal != nil:
+	if o.Signal != nil {
 		s.power = func(taps []float64) float64 {
 			filtered := model.Convolve(taps, o.Signal)
 			return floats.Dot(filtered, filtered)/float64(len(o.Signal)) + m.SensorVar.Float()*floats.Dot(taps, taps)
 		}
-	case m.InputVar.IsZero():
-		s.tones, s.mean = m.Tones, m.InputMean.Float()
-	default:
-		s.tones, s.mean = m.Tones, m.InputMean.Float()
+		return s, nil
+	}
+	s.tones, s.mean = m.Tones, m.InputMean.Float()
+	if !m.InputVar.IsZero() {
 		memory, err := arMemory(m)
 		if err != nil {
 			return nil, err
 		}
-		s.b, s.ar, s.settling = taps(m.B, m.InputVar.Float()), taps(m.AR, 1), max(memory+len(m.B), len(m.Desired))-1
+		s.b, s.ar = taps(m.B, m.InputVar.Float()), taps(m.AR, 1)
+		s.settling = max(memory+len(m.B), len(m.Desired)) - 1
 	}
 	return s, nil
 }
@@ -108,16 +110,9 @@ func arMemory(m model.Model) (int, error) {
 			return n, nil
 		}
 	}
-	return 0, errors.New("the input of `AR` takes too long to become stationary: move its poles away from the unit circle, or use `Tones` or `Signal`")
+	return 0, errors.New("the input of `AR` takes too long to become stationary: " +
+		"move its poles away from the unit circle, or use `Tones` or `Signal`")
 }
 
-func (s *sources) checkLength(iterations int) error {
-	if s.signal != nil && len(s.signal) < s.history+iterations {
-		return model.Invalid("Signal", "has %d samples, and a run needs %d: %d to fill the filters, and one for each of the `Iterations`",
-			len(s.signal), s.history+iterations, s.history)
-	}
-	if s.noiseSignal != nil && len(s.noiseSignal) < iterations {
-		return model.Invalid("NoiseSignal", "has %d samples, fewer than the %d `Iterations`", len(s.noiseSignal), iterations)
-	}
-	return nil
-}
+// checkLength accepts every length, since a recording loops.
+func (s *sources) checkLength(int) error { return nil }
