@@ -84,7 +84,7 @@ func (q *inquiry) describeSymbols(answer *report.Answer, form closure.Form) {
 			law = "E u^2 = gamma2, E u^4 = gamma4, ..."
 		}
 		taps := "b = " + symbolicTaps(symbols.B, "b", m.B)
-		replaceLine(answer, line("input", taps, law, named("sensor variance", m.SensorVar)))
+		replaceLine(answer, line("input", taps, law, named("mean", m.InputMean), named("sensor variance", m.SensorVar)))
 	}
 	if symbols != (model.Symbols{}) {
 		variance := "variance " + cmp.Or(when(symbols.NoiseVar, "sigma2"), short(m.NoiseVar.Float()))

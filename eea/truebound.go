@@ -66,7 +66,7 @@ func (a *Analysis) trueBound(ctx context.Context, moment int, largest float64) (
 		return around(s.BetaMax, 1), nil
 	case errors.Is(err, ErrNeverStable):
 		return around(0, 1), nil
-	case ctx.Err() != nil || m == nil || len(m.Tones) > 0:
+	case ctx.Err() != nil || m == nil || !m.IsZeroMeanRandom():
 		return atLeast(0), ctx.Err()
 	case moment == 4:
 		return a.roughFourth(ctx)

@@ -11,11 +11,11 @@ import (
 
 // IsRational reports whether the Wiener solution, and a variance set from a power, are found exactly.
 func (m Model) IsRational() bool {
-	return m.IsZeroMeanRandom() && len(m.AR) == 0 && m.N <= 24 &&
+	return len(m.Tones) == 0 && !m.InputVar.IsZero() && len(m.AR) == 0 && m.N <= 24 &&
 		max(len(m.B), len(m.A), len(m.Plant), len(m.Desired), len(m.Primary), len(m.Path)) <= 64
 }
 
-// A signal is its taps on u, and on the sensor noise.
+// A signal is its taps on u, and on what x gains: the sensor noise and the mean.
 type signal struct{ input, sensor []*big.Rat }
 
 func rats(numbers []Number) []*big.Rat {
@@ -68,10 +68,22 @@ func (m Model) wanted() signal {
 	return m.x().filter(m.PlantTaps()).filter(m.PathTaps())
 }
 
-// covariance returns E a(k) b(k-lag).
+func total(taps []*big.Rat) *big.Rat {
+	sum := new(big.Rat)
+	for _, tap := range taps {
+		sum.Add(sum, tap)
+	}
+	return sum
+}
+
+// covariance returns E a(k) b(k-lag), with the product of their means.
 func (m Model) covariance(a, b signal, lag int) *big.Rat {
-	input, sensor := lagged(a.input, b.input, lag), lagged(a.sensor, b.sensor, lag)
-	return input.Add(input.Mul(input, m.InputVar.Rat()), sensor.Mul(sensor, m.SensorVar.Rat()))
+	mean := m.InputMean.Rat()
+	return total([]*big.Rat{
+		product(lagged(a.input, b.input, lag), m.InputVar.Rat()),
+		product(lagged(a.sensor, b.sensor, lag), m.SensorVar.Rat()),
+		product(total(a.sensor), mean, total(b.sensor), mean),
+	})
 }
 
 // exactWiener solves the normal equations by elimination. Their matrix is positive definite.

@@ -27,7 +27,7 @@ func (m *Model) SetInputPower(power Number) error {
 	if rest.Sign() <= 0 {
 		return Invalid("InputPower", "must be more than the power of `Tones` and `InputMean`, which it includes")
 	}
-	if !m.IsRational() {
+	if !unit.IsRational() {
 		m.InputVar = Float(Rational(rest).float / unit.InputPower())
 		return nil
 	}
@@ -46,7 +46,8 @@ func (m *Model) SetSNR(dB Number, digits int) error {
 	case !(math.Abs(dB.float) <= 400):
 		return Invalid("SNR", "is in dB, from -400 to 400, not %v", dB)
 	case m.WantedPower() == 0 || energy(m.A) == 0:
-		return Invalid("SNR", "has no meaning when the wanted signal or the noise's taps are all zero: use `NoiseVar`")
+		return Invalid("SNR",
+			"has no meaning when the wanted signal or the noise's taps are all zero: use `NoiseVar`")
 	case !m.IsRational():
 		m.NoiseVar = Float(m.WantedPower() / energy(m.A) * math.Pow(10, -dB.float/10))
 		return nil

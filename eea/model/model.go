@@ -23,7 +23,7 @@ type Model struct {
 	Input    Law      `json:"input"`
 	InputVar Number   `json:"input_var"` // of u; it may be 0 if there are Tones or an InputMean
 
-	InputMean Number `json:"input_mean,omitzero"` // x gains this constant
+	InputMean Number `json:"input_mean,omitzero"` // x gains this constant, after B and AR
 
 	A        []Number `json:"a"`
 	Noise    Law      `json:"noise"`

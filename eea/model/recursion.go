@@ -105,8 +105,8 @@ func (m Model) checkLowering(symbols Symbols) error {
 	switch a := m.Algorithm; {
 	case len(m.Tones) > 0:
 		return Invalid("Tones", "has no model of moments")
-	case !m.InputMean.IsZero():
-		return Invalid("InputMean", "has no model of moments")
+	case m.InputVar.IsZero():
+		return Invalid("InputVar", "must be positive for a model of moments")
 	case a.IsVariable() || a.Name == NLMS:
 		return Invalid("Algorithm", "%s has no exact model", a.Name)
 	case a.Updates > 1:
@@ -137,7 +137,7 @@ func (m Model) signals(b *moments.Builder, symbols Symbols) (u, x, v moments.Sig
 	u = b.Source(input)
 	clean := u.Filter(expressions(m.B, symbols.B, "b")...)
 	sensor := b.Source(m.Noise.Source("zeta", m.SensorVar))
-	x = func(lag int) moments.Expr { return clean(lag).Plus(sensor(lag)) }
+	x = func(lag int) moments.Expr { return moments.Sum(clean(lag), sensor(lag), constant(m.InputMean)) }
 	return u, x, b.Source(noise).Filter(expressions(m.A, symbols.A, "a")...)
 }
 

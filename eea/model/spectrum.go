@@ -96,7 +96,8 @@ func spread(r, taps []float64, n int) []float64 {
 	return Convolve(both, correlate(taps, taps))[2*reach:][:n]
 }
 
-// Autocorrelation returns E x(k) x(k-t) for t below n. The model must be valid.
+// Autocorrelation returns E x(k) x(k-t) for t below n, with the tones and the square of the mean.
+// The model must be valid.
 func (m Model) Autocorrelation(n int) []float64 {
 	r := spread(arCorrelation(Floats(m.AR), n+len(m.B)), Floats(m.B), n)
 	floats.Scale(m.InputVar.float, r)
@@ -115,8 +116,8 @@ func (m Model) FilteredAutocorrelation(taps []float64, n int) []float64 {
 	return spread(m.Autocorrelation(n+len(taps)), taps, n)
 }
 
-// PeakDensity returns the peak of the spectrum of a random x filtered by some taps. The mean
-// of that spectrum is the power.
+// PeakDensity returns the peak of the spectrum of the random part of x, filtered by some taps.
+// The mean of that spectrum is that part's power.
 func (m Model) PeakDensity(taps []float64) float64 {
 	size := 16 << bits.Len(uint(len(m.B)+len(taps)))
 	if len(m.AR) > 0 {
@@ -175,7 +176,13 @@ func (m Model) WantedPower() float64 {
 	if len(m.Desired) > 0 {
 		return m.InputVar.float * energy(m.Desired)
 	}
-	return m.FilteredAutocorrelation(m.WantedTaps(), 1)[0]
+	taps := m.WantedTaps()
+	power := m.FilteredAutocorrelation(taps, 1)[0]
+	const rounding = 1e-14 // of the terms of that sum, is all that is left of tones in nulls of the taps
+	if m.InputVar.IsZero() && power < rounding*m.InputPower()*math.Pow(floats.Norm(taps, 1), 2) {
+		return 0
+	}
+	return power
 }
 
 // SNR returns the wanted signal's power over the noise's, in dB. It may be infinite or NaN.

@@ -23,8 +23,14 @@ func (m *Method) outputs(r *moments.Recursion, maker moments.Outputs) outputs {
 		unmodelled: r.Unmodelled.Float(), truncated: m.IsTruncated(),
 	}
 	for _, t := range r.Variables[r.Error].Terms {
-		if m.HasPlant() && t.Of == moments.One && t.Sample.Source != noiseSource(r) {
-			c := t.Coefficient.Float()
+		if !m.HasPlant() || t.Of != moments.One {
+			continue
+		}
+		switch c := t.Coefficient.Float(); t.Sample.Source {
+		case moments.NoSource: // the input's mean
+			o.unmatched += c * c
+		case noiseSource(r):
+		default:
 			o.unmatched += c * c * r.Sources[t.Sample.Source].Variance.Float()
 		}
 	}

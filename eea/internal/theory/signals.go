@@ -9,21 +9,18 @@ import (
 	"eea/eea/model"
 )
 
-// A signal is its taps on the core of the input, which is u after the autoregression, or
-// the tone, and its taps on the sensor noise.
+// A signal is its taps on the core of the input, which is u after the autoregression, and its
+// taps on what x gains after that: the sensor noise, the tones and the mean.
 type signal struct{ core, sensor []float64 }
 
 // input returns x filtered by some taps.
 func input(m model.Model, taps []float64) signal {
-	if m.InputVar.IsZero() {
-		return signal{taps, taps}
-	}
 	return signal{model.Convolve(model.Floats(m.B), taps), taps}
 }
 
 // coreOf returns the model whose input is the core alone.
 func coreOf(m model.Model) model.Model {
-	m.B, m.SensorVar = model.Numbers(1), model.Number{}
+	m.B, m.SensorVar, m.InputMean, m.Tones = model.Numbers(1), model.Number{}, model.Number{}, nil
 	return m
 }
 
@@ -52,15 +49,17 @@ func unmodelled(m model.Model, optimum []float64) signal {
 // covariance returns c with c[n-1+t] equal to E a(k) b(k-t), for |t| below n.
 func covariance(m model.Model, a, b signal, n int) []float64 {
 	c := make([]float64, 2*n-1)
-	if len(a.core) > 0 && len(b.core) > 0 {
-		reach := n + max(len(a.core), len(b.core))
-		both := model.Convolve(even(coreOf(m).Autocorrelation(reach)), model.Convolve(a.core, reversed(b.core)))
-		copy(c, both[reach+len(b.core)-1-n:])
-	}
-	for i, x := range model.Convolve(a.sensor, reversed(b.sensor)) {
-		if at := n + i - len(b.sensor); 0 <= at && at < len(c) {
-			c[at] += m.SensorVar.Float() * x
+	add := func(part model.Model, a, b []float64) {
+		if len(a) > 0 && len(b) > 0 {
+			reach := n + max(len(a), len(b))
+			both := model.Convolve(even(part.Autocorrelation(reach)), model.Convolve(a, reversed(b)))
+			floats.Add(c, both[reach+len(b)-1-n:][:len(c)])
 		}
+	}
+	add(coreOf(m), a.core, b.core)
+	if !m.SensorVar.IsZero() || !m.IsZeroMeanRandom() {
+		m.InputVar = model.Number{}
+		add(m, a.sensor, b.sensor)
 	}
 	return c
 }
