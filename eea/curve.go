@@ -15,6 +15,11 @@ import (
 const curveTitle = "Learning curve"
 
 func (q *inquiry) planCurve(ctx context.Context) (work, error) {
+	w, err := q.planReplay(ctx)
+	return withFinalDecibels(w), err
+}
+
+func (q *inquiry) planReplay(ctx context.Context) (work, error) {
 	if err := cmp.Or(q.analyse(ctx), q.checkOneBeta()); err != nil {
 		return nil, err
 	}
@@ -27,6 +32,8 @@ func (q *inquiry) planCurve(ctx context.Context) (work, error) {
 			q.alone("Digits", "Beta", "Plot"),
 			q.planPrecise(q.analysis.precise(), precise.DigitsJob(q.Digits), 0),
 		)
+	case method.CheckIterations(iterations) == nil && q.isEstimated(method.Curve):
+		return q.planEstimatedCurve(iterations)
 	default:
 		err = cmp.Or(q.checkPrediction(), q.planHigherMoments(), q.planPrediction(method.Curve))
 	}

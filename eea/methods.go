@@ -87,6 +87,10 @@ func table() []row {
 			{"an approximation", Options{IA: true}}, // in closed form, where that covers the filter
 		},
 	}, {
+		name: "simulation", asked: []Method{unnamed}, kinds: method.Limit | method.Curve,
+		covers: (*Analysis).needsSimulation,
+		open:   func(*Analysis) method.Method { return monteCarlo{} },
+	}, {
 		name: "particles", asked: []Method{unnamed, Particles}, kinds: method.Bound,
 		covers: func(a *Analysis, need method.Need) bool { return need.Moment == 2 || a.options.Method == Particles },
 		open: func(a *Analysis) method.Method {

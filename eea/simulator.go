@@ -54,7 +54,8 @@ func (s *simulator) addCurve(ctx context.Context, c *curve, schedule simulate.Sc
 	}
 	c.add(report.Columns("mse_sim", "msd_sim", "mse_sim_stderr", "msd_sim_stderr"), values, func(method.Point) {
 		stderr := stderrOf(result.FinalMSD)
-		c.Add("final_msd_sim", "simulated final MSD", meanOf(result.FinalMSD), "with a standard error of "+stderr.String())
+		remark := "with a standard error of " + stderr.String()
+		c.Add("final_msd_sim", "simulated final MSD", meanOf(result.FinalMSD), remark)
 		c.Add("final_msd_sim_stderr", "", stderr, "")
 		s.addTrials(c.Answer)
 		c.Add("diverged_runs", "", report.Int(result.Diverged.Count), "")
@@ -73,26 +74,45 @@ func (s *simulator) addSteady(
 	if err != nil {
 		return err
 	}
-	fourth, err := s.fourthBound(ctx, steps)
-	if err != nil {
-		return err
-	}
-	var rows []steadyRow
+	return s.tabulate(ctx, answer, table, suffix, states, func(simulate.SteadyState) bool { return true })
+}
+
+// tabulate adds simulated steady states. It gives no figures for those that are not stable.
+func (s *simulator) tabulate(
+	ctx context.Context, answer *report.Answer, table *steadyTable, suffix string,
+	states []simulate.SteadyState, isStable func(simulate.SteadyState) bool,
+) error {
+	rows := make([]steadyRow, len(states))
+	var steps []float64
 	var outcomes, moving []outcome
-	for _, state := range states {
+	for i, state := range states {
+		if !isStable(state) {
+			continue
+		}
 		misadjustment := ratio(state.Misadjustment, estimateDigits)
-		rows = append(rows, steadyRow{true, meanOf(state.MSE), meanOf(state.EMSE), meanOf(state.MSD), misadjustment})
+		rows[i] = steadyRow{true, meanOf(state.MSE), meanOf(state.EMSE), meanOf(state.MSD), misadjustment}
+		if !s.hasSteadyMSD() {
+			rows[i].msd = report.Missing("unbounded")
+		}
+		steps = append(steps, state.Beta)
 		outcomes = append(outcomes, outcome{state.Health, state.Beta})
-		if !state.Settled && state.Diverged.Count == 0 {
+		if !state.Settled && state.Diverged.Count == 0 && s.hasSteadyMSD() {
 			moving = append(moving, outcome{state.Health, state.Beta})
 		}
 	}
 	table.addRows(rows, suffix)
+	fourth, err := s.fourthBound(ctx, steps)
+	if err != nil {
+		return err
+	}
 
 	type state = simulate.SteadyState
 	addError := func(key string, of func(state) simulate.Estimate) {
 		table.Add(key+suffix+"_stderr", func(i int) report.Value {
-			if states[i].Beta >= fourth.betaMax {
+			switch {
+			case !rows[i].stable:
+				return report.Missing("unstable")
+			case states[i].Beta >= fourth.betaMax, key == "msd" && !s.hasSteadyMSD():
 				return report.Missing("undefined")
 			}
 			return stderrOf(of(states[i]))
@@ -104,7 +124,8 @@ func (s *simulator) addSteady(
 
 	lengths := listOf(states, func(s state) report.Value { return report.Int(s.Iterations) })
 	answer.Add("iterations"+suffix, "updates in a run", lengths, "of which the later half is averaged")
-	answer.Add("diverged_runs", "", listOf(states, func(s state) report.Value { return report.Int(s.Diverged.Count) }), "")
+	diverged := listOf(states, func(s state) report.Value { return report.Int(s.Diverged.Count) })
+	answer.Add("diverged_runs", "", diverged, "")
 	answer.Add("dominated", "", listOf(states, func(s state) report.Value { return report.Bool(s.Dominated) }), "")
 	answer.Add("settled", "", listOf(states, func(s state) report.Value { return report.Bool(s.Settled) }), "")
 	if moving != nil {
@@ -114,6 +135,13 @@ func (s *simulator) addSteady(
 	s.warn(answer, outcomes)
 	addFourth(answer, fourth, steps, scatterOfLimits)
 	return nil
+}
+
+// hasSteadyMSD is false if the plant drifts in directions that the input never excites, where no
+// filter can follow it.
+func (s *simulator) hasSteadyMSD() bool {
+	m := s.q.filter
+	return m == nil || s.Options().Signal != nil || m.DriftVar.IsZero() || m.ExcitedDirections() == m.N
 }
 
 // An outcome is how the runs of one schedule fared.

@@ -14,6 +14,8 @@ import (
 	"eea/eea/report"
 )
 
+const steadyTitle = "Steady state"
+
 func (q *inquiry) planSteady(ctx context.Context) (work, error) {
 	if err := q.analyse(ctx); err != nil {
 		return nil, err
@@ -33,6 +35,8 @@ func (q *inquiry) planSteady(ctx context.Context) (work, error) {
 		)
 	case !q.Best && len(q.Beta) == 0:
 		return nil, q.requireBeta()
+	case q.isEstimated(method.Limit):
+		return q.estimatedSteady, q.planSteadyRuns()
 	}
 	if err := cmp.Or(q.exclude("Best", "Beta", "Plot"), q.checkPrediction()); err != nil {
 		return nil, err
@@ -181,7 +185,7 @@ func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 	if !slices.ContainsFunc(own.rows, func(r steadyRow) bool { return r.stable }) {
 		return nil, noSteadyState(slices.Min(steps), own)
 	}
-	answer, table := q.newAnswer("Steady state", own.Basis), q.newSteadyTable(steps)
+	answer, table := q.newAnswer(steadyTitle, own.Basis), q.newSteadyTable(steps)
 	if q.Best {
 		addBest(answer, steps[0])
 	}
@@ -213,6 +217,7 @@ func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 	}
 	settled.addTo(answer)
 	addWiener(answer)
+	q.addSteadyDecibels(answer)
 	return answer, err
 }
 

@@ -17,6 +17,11 @@ import (
 )
 
 func (q *inquiry) planSteps(ctx context.Context) (work, error) {
+	w, err := q.planSequence(ctx)
+	return withFinalDecibels(w), err
+}
+
+func (q *inquiry) planSequence(ctx context.Context) (work, error) {
 	objective, iterations := cmp.Or(q.Objective, NextMSD), cmp.Or(q.Iterations, defaultIterations)
 	title := "Step sizes for the objective " + string(objective)
 	if err := cmp.Or(q.analyse(ctx), method.CheckIterations(iterations)); err != nil {

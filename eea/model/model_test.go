@@ -10,12 +10,15 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"0.05", "1e-3", "-1/20", "010", ".5", "1/3", "1e999", "0x10", "1_0", "NaN", "1/0", "1e-400"} {
+	for _, seed := range []string{
+		"0.05", "1e-3", "-1/20", "010", ".5", "1/3", "1e999", "0x10", "1_0", "NaN", "1/0", "1e-400",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if n, err := Parse(text); err == nil && len(n.String()) <= longestNumber {
-			if again, err := Parse(n.String()); err != nil || again.Rat().Cmp(n.Rat()) != 0 || math.IsInf(n.Float(), 0) {
+			again, err := Parse(n.String())
+			if err != nil || again.Rat().Cmp(n.Rat()) != 0 || math.IsInf(n.Float(), 0) {
 				t.Errorf("%q is written as %v, which reads as %v (%v)", text, n, again, err)
 			}
 		}
@@ -23,7 +26,8 @@ func FuzzParse(f *testing.F) {
 }
 
 // stored1 is a model as version 1 stores it. Every later release must read it whole.
-const stored1 = `{"version":1,"N":2,"b":[1,"1/3"],"input":"kurtosis=4.5","input_var":0.1,"a":[1],"noise":"pam4","noise_var":1e-12,` +
+const stored1 = `{"version":1,"N":2,"b":[1,"1/3"],"input":"kurtosis=4.5","input_var":0.1,"a":[1],` +
+	`"noise":"pam4","noise_var":1e-12,` +
 	`"plant":[1,2,3],"sensor_var":0.5,"ar":[0.9],"leak":0.25,"path":[0,1],"path_estimate":[0,1.1]}`
 
 func TestStoredModelsReadWhole(t *testing.T) {

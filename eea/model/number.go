@@ -59,7 +59,8 @@ func Parse(text string) (Number, error) {
 	if !isFraction {
 		below = "1"
 	}
-	if above, below = strings.TrimSpace(above), strings.TrimSpace(below); !decimal.MatchString(above) || !decimal.MatchString(below) {
+	above, below = strings.TrimSpace(above), strings.TrimSpace(below)
+	if !decimal.MatchString(above) || !decimal.MatchString(below) {
 		return Number{}, fmt.Errorf("%s is not a number such as 0.05, 1e-3 or 1/20", Quote(text))
 	}
 	r, _ := new(big.Rat).SetString(above)

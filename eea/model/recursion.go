@@ -104,7 +104,7 @@ func (m Model) checkLowering(symbols Symbols) error {
 	}
 	switch a := m.Algorithm; {
 	case len(m.Tones) > 0:
-		return Invalid("Tones", "has no model of moments")
+		return Invalid("Tones", "has no equations of moments, which this request needs")
 	case m.InputVar.IsZero():
 		return Invalid("InputVar", "must be positive for a model of moments")
 	case a.IsVariable() || a.Name == NLMS:

@@ -27,6 +27,23 @@ func (m Model) hasToneInPlaceOfU() bool {
 	return len(m.Tones) == 1 && m.InputVar.IsZero() && m.InputMean.IsZero()
 }
 
+// ExcitedDirections returns the rank of the covariance of N samples of the input. Each frequency
+// fills a plane, a mean a line, and any random part all N directions.
+func (m Model) ExcitedDirections() int {
+	if !m.InputVar.IsZero() || !m.SensorVar.IsZero() {
+		return m.N
+	}
+	frequencies := map[float64]bool{}
+	for _, tone := range m.Tones {
+		frequencies[tone.Frequency.float] = true
+	}
+	rank := 2 * len(frequencies)
+	if !m.InputMean.IsZero() {
+		rank++
+	}
+	return min(rank, m.N)
+}
+
 // correlation returns the mean of the tone times itself so many samples before.
 func (t Tone) correlation(lag int) float64 {
 	return t.Amplitude.float * t.Amplitude.float / 2 * math.Cos(2*math.Pi*t.Frequency.float*float64(lag))

@@ -104,10 +104,12 @@ func (m Model) validateChoices() error {
 
 func (m Model) validatePowers() error {
 	if power := m.InputPower(); !(smallestPower <= power && power <= largestPower) {
-		return Invalid("InputVar", "gives an input power of %.3g, outside %g to %g: rescale the input", power, smallestPower, largestPower)
+		const format = "gives an input power of %.3g, outside %g to %g: rescale the input"
+		return Invalid("InputVar", format, power, smallestPower, largestPower)
 	}
 	if power := m.NoisePower(); power != 0 && !(smallestPower <= power && power <= largestPower) {
-		return Invalid("NoiseVar", "gives a noise power of %.3g, outside %g to %g: rescale it, or use 0", power, smallestPower, largestPower)
+		const format = "gives a noise power of %.3g, outside %g to %g: rescale it, or use 0"
+		return Invalid("NoiseVar", format, power, smallestPower, largestPower)
 	}
 	return nil
 }

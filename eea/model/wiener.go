@@ -26,7 +26,8 @@ func (m Model) Wiener() (w []Number, mse float64, err error) {
 	} else if solution, ok := levinson(m.FilteredAutocorrelation(path, m.N), p); ok {
 		w = Numbers(solution...)
 	} else {
-		return nil, 0, errors.New("the input is too near singular for the Wiener solution to be unique: use fewer taps, or add `SensorVar`")
+		return nil, 0, errors.New("the input is too near singular for the Wiener solution to be unique: " +
+			"use fewer taps, or add `SensorVar`")
 	}
 	return w, m.NoisePower() + max(0, m.WantedPower()-floats.Dot(p, Floats(w))), nil
 }
@@ -36,7 +37,8 @@ func (m Model) crossCorrelation(path []float64) []float64 {
 	n := m.N + len(path) - 1
 	var c []float64 // with x(k-t) itself
 	if len(m.Desired) > 0 {
-		c = slices.Concat(correlate(Floats(m.Desired), m.Response(len(m.Desired)))[len(m.Desired)-1:], make([]float64, n))
+		c = correlate(Floats(m.Desired), m.Response(len(m.Desired)))
+		c = slices.Concat(c[len(m.Desired)-1:], make([]float64, n))
 		floats.Scale(m.InputVar.float, c)
 	} else {
 		taps := m.WantedTaps()

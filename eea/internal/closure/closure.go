@@ -81,7 +81,23 @@ func (m *Method) Check(need method.Need) (float64, error) {
 		}
 	}
 	size, _, err := moments.Estimate(r, m.Options(s.seeds(r), vectors))
+	if need.Kind == method.Bound || need.Kind == method.Limit {
+		return size.States * m.searchCost(), err
+	}
 	return size.States, err
+}
+
+// searchCost is the work of finding the bound for each state, against the usual. An input that is
+// mostly its mean is nearly constant, so many modes reach 1 together, and are slow to tell apart.
+func (m *Method) searchCost() float64 {
+	const crowded = 20 // measured at 6 and 7 taps, with a mean of ten standard deviations
+	if m.Model == nil || m.Model.InputMean.IsZero() {
+		return 1
+	}
+	if mean := m.Model.InputMean.Float(); mean*mean > m.Model.InputPower()/2 {
+		return crowded
+	}
+	return 1
 }
 
 // Squares returns the seeds of the MSD and the MSE.

@@ -86,7 +86,9 @@ func claimAround(betaMax Decimal, n int) formula.Claim {
 		exponent--
 	}
 	unit := decade(exponent - n + 1)
-	c := formula.Claim{Anchor: decade(exponent), Lower: new(big.Rat).Sub(middle, unit), Upper: new(big.Rat).Add(middle, unit)}
+	c := formula.Claim{
+		Anchor: decade(exponent), Lower: new(big.Rat).Sub(middle, unit), Upper: new(big.Rat).Add(middle, unit),
+	}
 	if c.Anchor.Cmp(c.Lower) > 0 {
 		c.Anchor = decade(exponent - 1)
 	}

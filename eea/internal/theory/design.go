@@ -41,17 +41,21 @@ func NewDesign(ctx context.Context, m model.Model, o DesignOptions) (Design, err
 	case !m.InputMean.IsZero():
 		return Design{}, model.Invalid("InputMean", "cannot go with a design, which is for input of mean 0")
 	case !m.DriftVar.IsZero():
-		return Design{}, model.Invalid("DriftVar", "cannot go with a design, under whose regulariser the MSD would grow without limit")
+		return Design{}, model.Invalid("DriftVar",
+			"cannot go with a design, under whose regulariser the MSD would grow without limit")
 	case !m.Leak.IsZero():
 		return Design{}, model.Invalid("Leak", "cannot go with a design, whose regulariser stands in its place")
 	}
-	m.Algorithm = model.Algorithm{Name: model.TDNLMS, Transform: m.Algorithm.Transform, Eps: m.Algorithm.Eps, Alpha: m.Algorithm.Alpha}
+	m.Algorithm = model.Algorithm{
+		Name: model.TDNLMS, Transform: m.Algorithm.Transform, Eps: m.Algorithm.Eps, Alpha: m.Algorithm.Alpha,
+	}
 	wiener, floor, err := m.Wiener()
 	if err != nil {
 		return Design{}, err
 	}
 	if floor <= 1e-14*m.WantedPower() {
-		return Design{}, model.Invalid("NoiseVar", "is 0 and the filter can match the wanted signal, so every stable step size meets the target")
+		return Design{}, model.Invalid("NoiseVar",
+			"is 0 and the filter can match the wanted signal, so every stable step size meets the target")
 	}
 	d := Design{FirstBeta: 2 * o.Target / (floor * float64(m.N))}
 	matched := m
@@ -62,7 +66,8 @@ func NewDesign(ctx context.Context, m model.Model, o DesignOptions) (Design, err
 	}
 	m.Algorithm.Xi = model.Float(xi)
 	if d.Model = m; m.Validate() != nil {
-		return Design{}, errors.New("the design needs a regulariser beyond the range of floating point: rescale the signals")
+		return Design{}, errors.New("the design needs a regulariser beyond the range of floating point: " +
+			"rescale the signals")
 	}
 	f, err := New(ctx, m, o.MaxMemory)
 	if err != nil {
@@ -98,7 +103,8 @@ func (d *Design) chooseStep(f *Filter, o DesignOptions) error {
 		d.PhiXi += xi * c * t * w * w
 	}
 	if d.Uncapped = 2 * o.Target / (floor*d.Phi + d.PhiXi); !(d.Uncapped > 0 && isFinite(d.Uncapped)) {
-		return errors.New("step 2 as printed gives no positive step size, since xi exceeds the power of too many bins: use the corrected form")
+		return errors.New("step 2 as printed gives no positive step size, since xi exceeds the power of too many bins: " +
+			"use the corrected form")
 	}
 	d.Beta = min(d.Uncapped, d.Bounds.Corrected)
 	return nil

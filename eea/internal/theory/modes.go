@@ -138,14 +138,18 @@ func (s *Modes) checkSize(n int, aligned, hasPath bool, maxMemory int64) error {
 	case hasPath:
 		return cmp.Or(checkLength(n, MostWithPath, "under a path"), checkMemory(n, 100*n*n, maxMemory))
 	case s.coupled:
-		return cmp.Or(checkLength(n, MostCoupled, "with a transform, or coloured input that is not Gaussian"), checkMemory(n, (2*mostVectors+20)*n*n, maxMemory))
+		return cmp.Or(
+			checkLength(n, MostCoupled, "with a transform, or coloured input that is not Gaussian"),
+			checkMemory(n, (2*mostVectors+20)*n*n, maxMemory),
+		)
 	}
 	return cmp.Or(checkLength(n, MostModes, "with coloured input"), checkMemory(n, 12*n*n, maxMemory))
 }
 
 func checkMemory(n, numbers int, maxMemory int64) error {
 	if maxMemory > 0 && 8*int64(numbers) > maxMemory {
-		return fmt.Errorf("%d taps are %w in %d MiB, since they need %d: raise `MaxMemory`, or use fewer", n, ErrTooLong, maxMemory>>20, numbers>>17+1)
+		const format = "%d taps are %w in %d MiB, since they need %d: raise `MaxMemory`, or use fewer"
+		return fmt.Errorf(format, n, ErrTooLong, maxMemory>>20, numbers>>17+1)
 	}
 	return nil
 }

@@ -124,7 +124,8 @@ func TestReferenceCases(t *testing.T) {
 			Input, Expected json.RawMessage
 		}
 	}
-	if err := json.Unmarshal(must(os.ReadFile("../../../testdata/reference/transform-domain.json")), &file); err != nil {
+	text := must(os.ReadFile("../../../testdata/reference/transform-domain.json"))
+	if err := json.Unmarshal(text, &file); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range file.Cases {
