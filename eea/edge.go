@@ -265,7 +265,7 @@ func (s *stage) judgeEdge(ctx context.Context, answer *report.Answer, p edge.Pro
 	}
 	// An eps of a tenth of the power hardly changes the step, except where the input is faint.
 	const rise, share = 1.5, 100
-	raised := model.Rounded(share*s.model.RecordingEps(s.updatePower()), 2)
+	raised := s.model.RecordingEps(share * s.inputPower())
 	if raised.Float() <= p.Filter.Algorithm.Eps.Float() {
 		return nil
 	}

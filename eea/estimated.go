@@ -75,7 +75,7 @@ func (q *inquiry) planRuns(runs int) (err error) {
 func (q *inquiry) planEstimatedCurve(iterations int) (work, error) {
 	wanted := 2 / (q.tolerance() * q.tolerance())
 	return func(ctx context.Context) (*report.Answer, error) {
-		answer := q.simulator.newAnswer()
+		answer := q.simulator.newAnswer(q.simulator.Threshold())
 		if err := q.simulator.addCurves(ctx, answer, iterations); err != nil {
 			return nil, err
 		}
@@ -101,7 +101,7 @@ func (q *inquiry) estimatedSteady(ctx context.Context) (*report.Answer, error) {
 		return nil, fmt.Errorf("`Beta`: %g has no steady state, since the filter diverges; "+
 			"use a smaller step size, below what `Question: stability` gives", slices.Min(steps))
 	}
-	answer, table := q.simulator.newAnswer(), q.newSteadyTable(steps)
+	answer, table := q.simulator.newAnswer(q.simulator.Threshold()), q.newSteadyTable(steps)
 	if err := q.simulator.tabulate(ctx, answer, table, "", states, isStable); err != nil {
 		return nil, err
 	}

@@ -128,29 +128,20 @@ func (s *stage) desiredPower() float64 {
 	return s.model.WantedPower() + s.model.NoisePower()
 }
 
-// updatePower is the inputPower as the update sees it, were the input white.
-func (s *stage) updatePower() float64 {
-	gain := 0.0
-	for _, tap := range model.Floats(s.model.EstimateTaps()) {
-		gain += tap * tap
-	}
-	return gain * s.inputPower()
-}
-
 // published returns a filter as users' own code has it: with no guard, and so with an eps and
 // initial powers that suit the recording.
 func (s *stage) published(m model.Model) model.Model {
-	const digits = 2
+	const digits = 3
 	a := &m.Algorithm
 	if !a.IsNormalised() {
 		return m
 	}
 	a.Guard = model.GuardOff
 	if a.Eps == nil && s.isRecorded() {
-		a.Eps = new(model.Rounded(m.RecordingEps(s.updatePower()), digits))
+		a.Eps = new(m.RecordingEps(s.inputPower()))
 	}
 	if a.P0 == nil && a.HasBins() {
-		a.P0 = new(model.Rounded(s.updatePower(), digits))
+		a.P0 = new(model.Rounded(m.UpdatePower(s.inputPower()), digits))
 	}
 	return m
 }

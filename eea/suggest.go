@@ -211,11 +211,8 @@ func (o Options) change() string {
 	return "no `IA`, `Order` or `Method`"
 }
 
-// A suggested simulation has few runs, so that it is quick, and long ones where it counts failures.
-const (
-	suggestedTrials     = 100
-	suggestedIterations = 10_000
-)
+// suggestedTrials are few, so that a suggested simulation is quick.
+const suggestedTrials = 100
 
 // simulation returns a request to simulate the same filter at some step sizes.
 func (r Request) simulation(steps []model.Number) Request {
@@ -237,7 +234,7 @@ func (q *inquiry) simulationOf(ctx context.Context, r Request) (_ Suggestion, ex
 	}
 	switch r.Question {
 	case AskStability:
-		next.Divergence, next.Iterations = true, suggestedIterations
+		next.Divergence = true
 		return Suggestion{next, "the share of runs that diverge", "`Question: simulate, Divergence`"}, true
 	case AskSteady:
 		next.Steady = true
@@ -259,7 +256,9 @@ func resolved(ctx context.Context, r Request) (_ model.Model, known bool) {
 	return *trial.filter, true
 }
 
-func stepScale(m model.Model) float64 { return edge.Scale(m, m.InputPower()) }
+func stepScale(m model.Model) float64 {
+	return edge.Scale(m, m.FilteredAutocorrelation(model.Floats(m.EstimateTaps()), 1)[0])
+}
 
 // geometricSweep returns step sizes of two digits.
 func geometricSweep(first, last float64, count int) []model.Number {

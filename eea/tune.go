@@ -58,7 +58,7 @@ func (s *stage) candidates() []model.Model {
 	}
 	var filters []model.Model
 	for _, factor := range factors {
-		m.Algorithm.Eps = new(model.Rounded(factor*m.RecordingEps(s.updatePower()), 2))
+		m.Algorithm.Eps = new(m.RecordingEps(factor * s.inputPower()))
 		filters = append(filters, s.published(m))
 	}
 	return filters

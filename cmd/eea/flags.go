@@ -186,13 +186,14 @@ func questionFlags() []flag {
 		{name: "printed", field: "Printed", of: "design",
 			help: "take step 2 of Table III as published, without its correction"},
 		{name: "trials", field: "Trials", of: "simulate design", least: 2, most: simulate.MostTrials,
-			help:    "the `number` of runs (default 1000)",
+			help:    "the `number` of runs (default 1000, or as few as 32 for long runs of --divergence)",
 			helpFor: map[string]string{"design": "the `number` of runs in the check (default 32)"}},
 		{name: "iterations", field: "Iterations", of: "curve vss simulate design stability tune", least: 1, most: eea.MostIterations,
 			help: "the `number` of updates (default 500, or the length of --steps)",
 			helpFor: map[string]string{
-				"vss":       "the `number` of updates (default 500)",
-				"simulate":  "the `number` of updates in each (default 500, the length of --steps, or enough for --steady)",
+				"vss": "the `number` of updates (default 500)",
+				"simulate": "the `number` of updates in each (default 500, the length of --steps, " +
+					"or enough for --steady or --divergence)",
 				"stability": "the `number` of updates in each run for the edge (default 1e6, or the recording)",
 				"tune":      "the `number` of updates over which to judge a model (default 10000, or 100 N)",
 				"design":    "the `number` of updates in each (default enough to settle)"}},
@@ -219,12 +220,13 @@ func questionFlags() []flag {
 		{name: "steady", field: "Steady", of: "simulate",
 			help: "in place of curves, give the means over the later half of each run"},
 		{name: "divergence", field: "Divergence", of: "simulate",
-			help: "in place of curves, give the share of runs in which a tap passes the threshold"},
+			help: "in place of curves, give the share of unguarded runs in which a tap passes the threshold, " +
+				"or e^2 passes 10^4 times the desired signal's power"},
 		{name: "threshold", field: "Threshold", of: "simulate",
-			help: "the `size` of a tap that has diverged " +
+			help: "the `size` of a tap that has diverged; if given, only taps count " +
 				"(default 10 times the larger of the largest plant tap and sqrt(E v^2 / E x^2))"},
 		{name: "signal", field: "Signal", of: "simulate",
-			help: "play this `recording` as the input, from a random offset in each run"},
+			help: "play this `recording` as the input, in a loop, from a random offset in each run"},
 		{name: "noise-signal", field: "NoiseSignal", of: "simulate",
 			help: "play this `recording` as the noise, likewise"},
 		{name: "plant-taps", field: "PlantTaps", of: "fit", least: 1, most: fit.MostPlantTaps,

@@ -69,7 +69,7 @@ func Unguarded(m model.Model, o Options) (model.Model, error) {
 	}
 	a.Guard = model.GuardOff
 	if o.Signal != nil && a.Eps == nil {
-		a.Eps = new(model.Float(m.RecordingEps(meanSquare(o.Signal))))
+		a.Eps = new(m.RecordingEps(meanSquare(o.Signal)))
 	}
 	return m, nil
 }

@@ -65,22 +65,22 @@ const (
 
 // Find returns the edge. Its error matches solver.ErrNeverStable if there is none.
 func (p Problem) Find(ctx context.Context) (Result, error) {
-	result, err := p.search(ctx, 2*Scale(p.Filter, p.InputPower))
+	result, err := p.search(ctx, 2*Scale(p.Filter, p.InputPower*p.Filter.PathGain()))
 	if err != nil || model.Equal(p.Filter.PathTaps(), p.Filter.EstimateTaps()) {
 		return result, err
 	}
 	return p.confirm(ctx, result)
 }
 
-// Scale returns 2 / tr R, as the filter's own normalisation sees R.
-func Scale(m model.Model, inputPower float64) float64 {
+// Scale returns 2 / tr R, as the filter's own normalisation sees R. power is R's diagonal.
+func Scale(m model.Model, power float64) float64 {
 	switch a := m.Algorithm; {
 	case a.Name == model.NLMS:
 		return 2
 	case a.IsNormalised():
 		return 2 / float64(m.N)
 	}
-	return 2 / (float64(m.N)*inputPower*m.PathGain() + m.Leak.Float())
+	return 2 / (float64(m.N)*power + m.Leak.Float())
 }
 
 // confirm tells an edge from the creep of a wrong path estimate. Under that, a mode of the weights

@@ -19,8 +19,8 @@ type toneCase struct {
 
 func (c toneCase) model() model.Model {
 	m := toneModel(c.n, 0, c.path...)
-	m.Tone.Frequency = model.Rational(big.NewRat(int64(c.cycles), int64(c.samples)))
-	m.Tone.Amplitude, m.Leak = model.Float(c.amplitude), model.Float(c.leak)
+	m.Tones[0].Frequency = model.Rational(big.NewRat(int64(c.cycles), int64(c.samples)))
+	m.Tones[0].Amplitude, m.Leak = model.Float(c.amplitude), model.Float(c.leak)
 	return m
 }
 
