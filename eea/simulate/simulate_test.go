@@ -157,7 +157,8 @@ func TestSignalsAreStationaryFromTheStart(t *testing.T) {
 		"ar":         func(m *model.Model) { m.AR = model.Numbers(1.6, -0.68) },
 		"ar desired": func(m *model.Model) { m.AR, m.Desired = model.Numbers(0.95), model.Numbers(0, 0, 0, 1) },
 		"tone": func(m *model.Model) {
-			m.InputVar, m.Tones = model.Number{}, []model.Tone{{Frequency: model.Float(0.07), Amplitude: model.Float(2)}}
+			m.InputVar = model.Number{}
+			m.Tones = []model.Tone{{Frequency: model.Float(0.07), Amplitude: model.Float(2)}}
 		},
 		"long": func(m *model.Model) { m.N = 150 },
 	} {

@@ -103,8 +103,8 @@ func (d *Design) chooseStep(f *Filter, o DesignOptions) error {
 		d.PhiXi += xi * c * t * w * w
 	}
 	if d.Uncapped = 2 * o.Target / (floor*d.Phi + d.PhiXi); !(d.Uncapped > 0 && isFinite(d.Uncapped)) {
-		return errors.New("step 2 as printed gives no positive step size, since xi exceeds the power of too many bins: " +
-			"use the corrected form")
+		return errors.New("step 2 as printed gives no positive step size, " +
+			"since xi exceeds the power of too many bins: use the corrected form")
 	}
 	d.Beta = min(d.Uncapped, d.Bounds.Corrected)
 	return nil
