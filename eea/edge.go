@@ -47,7 +47,7 @@ func (q *inquiry) checkEdge(subject string) error {
 }
 
 func (q *inquiry) planRecordedEdge() (work, error) {
-	s, err := q.stageRecordings(false)
+	s, err := q.stageRecordings(q.Model, false)
 	if err != nil {
 		return nil, err
 	}
@@ -71,23 +71,23 @@ func (q *inquiry) stageModel() *stage {
 // edgeInPlace answers with the edge, since no method gives a bound.
 func (q *inquiry) edgeInPlace(ctx context.Context) (*report.Answer, error) {
 	answer, err := q.edge(ctx, q.stageModel())
-	if err == nil && q.filter.IsZeroMeanRandom() {
-		answer.Note("no_bound", "No method reaches beta_max for this filter. That would be lower than the "+
-			"edge, since it counts bursts too rare for a run to meet.")
+	if err == nil && len(q.filter.Tones) == 0 {
+		answer.Note("no_bound", "No method reaches beta_max for this filter by default. That may be lower than "+
+			"the edge, since it counts bursts too rare for a run to meet.")
 	}
 	return answer, err
 }
 
 // edgeAndBound answers for a tone. The edge leads, since the limit can lie where the error is enormous.
 func (q *inquiry) edgeAndBound(ctx context.Context, m method.Bounder) (*report.Answer, error) {
-	answer, err := q.edge(ctx, q.stageModel())
-	if err != nil {
-		return nil, err
-	}
 	s, bound, err := q.stabilityBy(ctx, m)
 	if isBeyondBounds(err) {
-		return answer, nil
+		return q.edgeInPlace(ctx)
 	} else if err != nil {
+		return nil, err
+	}
+	answer, err := q.edge(ctx, q.stageModel())
+	if err != nil {
 		return nil, err
 	}
 	for _, fact := range bound.Facts {

@@ -22,10 +22,11 @@ type filtering struct {
 }
 
 func (q *inquiry) planFilter(context.Context) (work, error) {
-	if a := &q.Model.Algorithm; len(q.Beta) == 0 {
-		a.Name = cmp.Or(a.Name, model.NLMS)
+	m := q.Model
+	if len(q.Beta) == 0 {
+		m = q.tunedModel()
 	}
-	s, err := q.stageRecordings(true)
+	s, err := q.stageRecordings(m, true)
 	if err != nil {
 		return nil, err
 	}

@@ -171,7 +171,8 @@ func (a *Analysis) choose(need method.Need) (method.Method, error) {
 			break
 		}
 	}
-	if costly == nil {
+	// With a mean, closing so many states takes minutes, and the edge answers in their place.
+	if costly == nil || a.subject.Model != nil && !a.subject.Model.IsZeroMeanRandom() {
 		return nil, refusal
 	}
 	return costly, nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 
 	"eea/eea/internal/figure"
 	"eea/eea/recording"
@@ -167,29 +166,9 @@ func (s *simulator) addSteadyStates(ctx context.Context, answer *report.Answer) 
 	answer.Title = "Simulated steady state"
 	answer.Table = table.finish()
 	answer.Figure = figure.SimulatedSteady
-	if err := addDecibelColumns(answer.Table, "mse", "emse", "msd"); err != nil {
-		return err
-	}
+	s.q.addSteadyDecibels(answer)
 	if s.Options().Signal != nil {
 		return nil // no bound of a model holds for a recording
 	}
 	return s.q.addVerdicts(ctx, answer, steps)
-}
-
-// addDecibelColumns repeats some columns of powers in dB.
-func addDecibelColumns(t *report.Table, keys ...string) error {
-	data, err := t.Data()
-	if err != nil {
-		return err
-	}
-	for _, key := range keys {
-		t.Add(key+"_db", func(i int) report.Value {
-			power := data[key][i]
-			if power <= 0 { // as an estimate of a small EMSE may be
-				return report.Missing("undefined")
-			}
-			return hundredths(10 * math.Log10(power))
-		})
-	}
-	return nil
 }

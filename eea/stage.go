@@ -30,12 +30,12 @@ type stage struct {
 func (s *stage) isRecorded() bool { return len(s.signals) > 0 }
 
 // stageRecordings checks the filter and the recordings of a request, and reads neither.
-func (q *inquiry) stageRecordings(needsDesired bool) (*stage, error) {
+func (q *inquiry) stageRecordings(m model.Model, needsDesired bool) (*stage, error) {
 	in, err := q.recordings()
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{recordings: in, model: q.Model, hasDesired: true}
+	s := &stage{recordings: in, model: m, hasDesired: true}
 	if q.Stored != nil && !q.given("Tones") {
 		s.model.Tones = nil // a stored model gives the filter, and the recordings give the signals
 		s.model.InputVar = model.Float(1)
@@ -49,10 +49,13 @@ func (q *inquiry) stageRecordings(needsDesired bool) (*stage, error) {
 	}
 	replaced := []string{
 		"B", "M", "Input", "InputVar", "InputPower", "InputMean", "AR", "SensorVar", "Desired",
-		"A", "L", "Noise", "NoiseVar", "SNR", "DriftVar", "Recursion",
+		"A", "L", "Noise", "NoiseVar", "SNR", "DriftVar",
 	}
 	if i := slices.IndexFunc(replaced, q.given); i >= 0 {
 		return nil, model.Invalid(replaced[i], "describes a model's signals, so it cannot go with a recording")
+	}
+	if q.Recursion != nil {
+		return nil, model.Invalid("", "a recursion has its own signals, and cannot go with a recording")
 	}
 	if q.XiRule != "" {
 		return nil, model.Invalid("Xi", "%s needs a model of the signals: give a number", q.XiRule)

@@ -14,11 +14,17 @@ import (
 	"eea/eea/report"
 )
 
+// tunedModel is NLMS unless another rule is named, since its step does not depend on the level.
+func (r *Request) tunedModel() model.Model {
+	m := r.Model
+	m.Algorithm.Name = cmp.Or(m.Algorithm.Name, model.NLMS)
+	return m
+}
+
 func (q *inquiry) planTuning(ctx context.Context) (_ work, err error) {
-	q.Model.Algorithm.Name = cmp.Or(q.Model.Algorithm.Name, model.NLMS)
 	var s *stage
 	if len(q.Recordings) > 0 {
-		s, err = q.stageRecordings(true)
+		s, err = q.stageRecordings(q.tunedModel(), true)
 		err = cmp.Or(err, q.onlyWith(false, "a model's signals: a recording is played once", "Iterations"))
 	} else {
 		s, err = q.stageTunedModel(ctx)
@@ -29,15 +35,17 @@ func (q *inquiry) planTuning(ctx context.Context) (_ work, err error) {
 func (q *inquiry) stageTunedModel(ctx context.Context) (*stage, error) {
 	switch {
 	case q.Recursion != nil:
-		return nil, model.Invalid("Recursion", "has no filter to play")
+		return nil, model.Invalid("", "tune plays the filter of a model, and not a recursion")
 	case q.XiRule != "":
 		return nil, model.Invalid("Xi", "%s depends on the step size: give a number", q.XiRule)
 	}
-	err := cmp.Or(q.onlyWith(false, "a recording", "Scale", "Delay"), q.checkFitted(), q.resolveModel(ctx))
+	tuned := &inquiry{Request: q.Request}
+	tuned.Model = q.tunedModel()
+	err := cmp.Or(q.onlyWith(false, "a recording", "Scale", "Delay"), q.checkFitted(), tuned.resolveModel(ctx))
 	if err != nil {
 		return nil, err
 	}
-	if s := q.stageModel(); s.desiredPower() > 0 {
+	if s := tuned.stageModel(); s.desiredPower() > 0 {
 		return s, nil
 	}
 	return nil, model.Invalid("Plant", "and the noise are both 0, so there is nothing to cancel")

@@ -142,11 +142,16 @@ func TestTuningIsNearTheBestOnItsGrid(t *testing.T) {
 func TestHeldOutErrorIsNotFooled(t *testing.T) {
 	r := eea.Request{Question: eea.AskFilter, Model: model.New(64), Beta: model.Numbers(1)}
 	r.Model.Algorithm.Name = model.NLMS
-	r.Recordings = []recording.Signal{saved(t, talker(1, 40_000)), saved(t, talker(2, 40_000))}
-	r.Model.Algorithm.Guard, r.Model.Algorithm.Eps = model.GuardOff, new(model.Float(1e-4))
+	// A hum can explain nothing of a voice, yet a fast filter shapes it to follow the voice.
+	hum := make([]float64, 40_000)
+	for k := range hum {
+		hum[k] = math.Cos(0.3 * float64(k))
+	}
+	r.Recordings = []recording.Signal{saved(t, hum), saved(t, talker(2, len(hum)))}
+	r.Model.Algorithm.Guard = model.GuardOff
 	answer := ask(t, r)
 	if own, held := answer.Float("attenuation_db"), answer.Float("held_out_db"); own < 1 || held > 0 {
-		t.Errorf("unrelated talkers give %g dB, and %g held out", own, held)
+		t.Errorf("unrelated signals give %g dB, and %g held out", own, held)
 	}
 }
 
@@ -169,7 +174,7 @@ func TestPairsCancelAHumThroughAPath(t *testing.T) {
 	}
 }
 
-var weightsPattern = regexp.MustCompile(`^\[?0\.3 +\S+e-\d+ +\S+e-\d+ +0\.2\]?$`)
+var weightsPattern = regexp.MustCompile(`^0\.3, \S+e-\d+, \S+e-\d+, 0\.2$`)
 
 func TestEdgeOfTones(t *testing.T) {
 	m := model.New(20)

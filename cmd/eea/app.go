@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -53,10 +54,19 @@ func (j *job) app(running string) *cli.App {
 	return app
 }
 
+// isStrayNumber reports whether an argument is the rest of a list, and names no file.
+func isStrayNumber(argument string) bool {
+	_, notNumber := model.Parse(strings.Trim(argument, "[],"))
+	_, absent := os.Stat(argument)
+	return notNumber == nil && absent != nil
+}
+
 func (j *job) perform(c command, parsed *cli.Context) error {
-	if parsed.NArg() > c.mostFiles {
-		const format = "%s has a stray argument, %s; write a list without spaces, as in 1,-0.9, or in quotes"
-		return usagef(format, c.name, model.Quote(parsed.Args().Get(c.mostFiles)))
+	for i, argument := range parsed.Args().Slice() {
+		if i >= c.mostFiles || isStrayNumber(argument) {
+			const format = "%s has a stray argument, %s; write a list without spaces, as in 1,-0.9, or in quotes"
+			return usagef(format, c.name, model.Quote(argument))
+		}
 	}
 	if c.text == nil {
 		return j.ask(parsed.Context, parsed)

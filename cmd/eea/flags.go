@@ -210,7 +210,7 @@ func questionFlags() []flag {
 		{name: "compare", field: "Compare", of: predictions,
 			help: "put the prediction of the independence assumption beside this one"},
 		{name: "simulate", field: "Simulate", of: predictions, least: 2, most: simulate.MostTrials,
-			help: "put a simulation of this `number` of runs beside the prediction"},
+			help: "put a simulation of this `number` of runs beside the prediction, or for tones in its place"},
 		{name: "seed", field: "Seed", of: predictions + " stability simulate design tune", most: math.MaxInt,
 			help: "the `number` that fixes the random samples (default 1)"},
 		{name: "count", field: "Count", of: "build",
@@ -251,7 +251,7 @@ func methodFlags() []flag {
 			help: "keep their dependence up to degree `p`, for filters too long to be exact; " +
 				"0 is --ia, and auto raises p until the result settles"},
 		{name: "tolerance", field: "Tolerance", of: predictions + " stability",
-			help: "the relative `accuracy` that --order auto or particles aim for (default 0.01)"},
+			help: "the relative `accuracy` that --order auto, particles or the runs for tones aim for (default 0.01)"},
 		{name: "digits", field: "Digits", of: predictions + " stability", least: 1, most: eea.MostDigits,
 			help: "give `n` significant digits, up to 1000, each confirmed at a higher precision"},
 		{name: "max-memory", field: "MaxMemory", of: analyses + " simulate design",

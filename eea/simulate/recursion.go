@@ -87,8 +87,6 @@ func (s *recursionSubject) shapeFor(trials int) shape {
 
 func (s *recursionSubject) shape() shape { return s.size }
 
-func (s *recursionSubject) checkLength(int) error { return nil }
-
 // rate assumes an input of power 1.
 func (s *recursionSubject) rate(beta float64) float64 { return min(1, beta) }
 

@@ -53,8 +53,6 @@ type subject interface {
 	newBatch(schedules int, threshold float64) batch
 	// limits returns the default ones of Divergence.
 	limits(iterations int) Limits
-	// checkLength returns an error if the signals cannot last for so many iterations.
-	checkLength(iterations int) error
 	// rate estimates the share by which the slowest mode of the weights changes at each update.
 	rate(beta float64) float64
 }
@@ -153,5 +151,5 @@ func (s *Simulation) check(iterations int, schedules []Schedule) error {
 			}
 		}
 	}
-	return s.subject.checkLength(iterations)
+	return nil
 }

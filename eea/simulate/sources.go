@@ -113,6 +113,3 @@ func arMemory(m model.Model) (int, error) {
 	return 0, errors.New("the input of `AR` takes too long to become stationary: " +
 		"move its poles away from the unit circle, or use `Tones` or `Signal`")
 }
-
-// checkLength accepts every length, since a recording loops.
-func (s *sources) checkLength(int) error { return nil }

@@ -51,9 +51,6 @@ const (
 // settle doubles an estimate of the length until the MSD has stopped moving.
 func (s *Simulation) settle(ctx context.Context, beta float64) (SteadyState, error) {
 	longest := max(shortestSteady, mostSteadyWork/max(64, s.subject.shape().each))
-	for s.subject.checkLength(longest) != nil {
-		longest = max(shortestSteady, longest*7/8)
-	}
 	var needed float64
 	switch {
 	case beta == 0:

@@ -45,10 +45,15 @@ func scores(grid []Setting) (all []score) {
 //
 // Old weights are also stale, which counts against a filter that is still converging, or that
 // tracks a moving plant. What the lag costs at the least total is the doubt in the totals. Among
-// settings within that doubt, the filter's own error decides.
+// settings within that doubt, the filter's own error decides. But a cost that is slight beside the
+// error is a sign of a talker, whom that error would favour following.
 func best(all []score) int {
 	least := slices.MinFunc(all, func(a, b score) int { return cmp.Compare(a.total(), b.total()) })
-	limit := least.total() + max(0, least.heldOut-least.own)
+	const slight = 0.05
+	limit := least.total()
+	if doubt := least.heldOut - least.own; doubt > slight*least.own {
+		limit += doubt
+	}
 	chosen := -1
 	for i, s := range all {
 		if s.total() <= limit && (chosen < 0 || s.own < all[chosen].own) {
