@@ -33,6 +33,13 @@ func isBeyondBounds(err error) bool {
 	return isRefused || slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
 
+// hasLongPath reports whether a random input's recursion has so many delayed weights that no method
+// has its bound. Writing that recursion down, only to be refused, would take longer than the edge.
+func hasLongPath(m model.Model) bool {
+	const mostDelayedWeights = 16_000
+	return len(m.Tones) == 0 && m.N*(len(m.PathTaps())-1) > mostDelayedWeights
+}
+
 func (q *inquiry) checkEdge(subject string) error {
 	ignored := []string{"Moment", "Digits", "Certify", "IA", "Order", "AutoOrder"}
 	switch i := slices.IndexFunc(ignored, q.given); {

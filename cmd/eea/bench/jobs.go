@@ -39,7 +39,11 @@ func bounds(shapes ...[2]int) (jobs []job) {
 	return jobs
 }
 
-const tenfoldTarget = "linear"
+const (
+	tenfoldTarget = "linear"
+	memoryTarget  = "the same memory"
+	realTime      = "real time" // as a yardstick, the length of far.wav
+)
 
 // tenfold times each job against a tenth of itself. The two sizes stand in braces.
 func tenfold(templates ...string) (jobs []job) {
@@ -56,6 +60,9 @@ func groups() []group {
 		start  = "eea --version"
 		sweep  = "simulate --N 2 --M 3 --L 5 --divergence --threshold 10 --trials 2e5 --iterations 340 --beta "
 		steady = "steady --N 8 --beta "
+
+		longPath = "stability --N 512 --path @256.csv"
+		echo     = " --N 32 --plant 0,0.5,0.2"
 	)
 	return []group{
 		{"headline", bounds([2]int{7, 1}, [2]int{8, 1}, [2]int{5, 2}, [2]int{4, 3}), "100× faster"},
@@ -89,6 +96,13 @@ func groups() []group {
 			against("simulate 64 1 1 0.012 20000 2000", "4× faster", "simulate --N 64 --divergence --threshold 10 --trials 2e4 --iterations 2000 --beta 0.012"),
 			against("eea "+sweep+"0.0653", "8× as long", sweep+"0.01:0.01:0.2"),
 		), ""},
+		{"recordings", slices.Concat(
+			against(realTime, "30× faster", "stability far.wav --N 128", "tune far.wav mic.wav --N 128"),
+			against("fxlms 512 256 1000000", "8× as long", longPath),
+			against("fxlms-fast 512 256 1000000", "", longPath),
+			against("eea stability minute.wav --N 128", memoryTarget, "stability hour.wav --N 128"),
+			against("eea tune minute.wav"+echo, memoryTarget, "tune hour.wav"+echo),
+		), ""},
 		{"exact", slices.Concat(
 			against(start, "about 1 s", "steady --N 3 --symbolic", "steady --N 2 --M 2 --L 2 --symbolic",
 				"steady --N 3 --M 2 --L 3 --beta 1/20 --digits 50", "stability --N 3 --M 2 --digits 50"),
@@ -105,7 +119,7 @@ func groups() []group {
 			"steady --N 3 --plant @{1000|10000}.csv --beta 0.05",
 			"simulate --N 16 --M 2 --input laplace --beta 0.002 --trials {1e4|1e5}",
 			"simulate --N 8 --algorithm tdnlms --beta 0.01 --trials 100 --iterations {2e4|2e5} --format csv",
-			"filter {1000000|10000000}.wav --N 32 --primary 0,0.5,0.2 --path 0,1 --error error.wav",
+			"filter {1000000|10000000}.wav --N 32 --algorithm nlms --beta 0.1 --primary 0,0.5,0.2 --path 0,1 --error error.wav",
 			"fit {1000000|10000000}.wav",
 			"fit {100000|1000000}.csv",
 		), ""},

@@ -5,7 +5,7 @@
 //
 //	go run ./cmd/eea/bench [group ...]
 //
-// It needs g++ with OpenMP. The group reach needs 16 GiB.
+// It needs gcc, and g++ with OpenMP. The group reach needs 16 GiB.
 package main
 
 import (
@@ -54,6 +54,8 @@ func run(wanted []string) error {
 		"go build -o DIR/eea ./cmd/eea",
 		"g++ -O3 -march=native -fopenmp -std=c++17 -o DIR/baseline testdata/baseline/baseline.cpp",
 		"g++ -O3 -march=native -fopenmp -std=c++17 -o DIR/simulate testdata/baseline/simulate.cpp",
+		"gcc -O3 -march=native -o DIR/fxlms testdata/baseline/fxlms.c",
+		"gcc -O3 -march=native -ffast-math -o DIR/fxlms-fast testdata/baseline/fxlms.c",
 	} {
 		words := strings.Fields(build)
 		for i := range words {
@@ -102,7 +104,11 @@ func (b *bench) group(g group) error {
 		if j.target == tenfoldTarget {
 			name = fmt.Sprintf("a tenth of it, in %.0f MiB", float64(yardstick.peak)/(1<<20))
 		}
-		fmt.Printf("| `%s` | %s | %.0f MiB%s | %s | %s | %s | %s |\n", j.arguments, seconds(own.seconds), float64(own.peak)/(1<<20), b.estimate(j, own),
+		if j.target == memoryTarget {
+			name = fmt.Sprintf("a minute of it, in %.0f MiB", float64(yardstick.peak)/(1<<20))
+		}
+		memory := fmt.Sprintf("%.0f MiB%s", float64(own.peak)/(1<<20), b.estimate(j, own))
+		fmt.Printf("| `%s` | %s | %s | %s | %s | %s | %s |\n", j.arguments, seconds(own.seconds), memory,
 			name, seconds(yardstick.seconds), compared(ratio), j.target)
 	}
 	if g.meanTarget != "" {
@@ -113,6 +119,9 @@ func (b *bench) group(g group) error {
 
 // measure returns the median of as many runs as fit in three seconds, up to 21.
 func (b *bench) measure(line string) (measure, error) {
+	if line == realTime {
+		return measure{seconds: speechSeconds}, nil
+	}
 	if m, known := b.measured[line]; known {
 		return m, nil
 	}

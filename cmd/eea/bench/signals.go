@@ -4,48 +4,103 @@ package main
 
 import (
 	"errors"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 
 	"eea/eea/recording"
 )
 
-// writeSignals writes the files that the jobs read: coloured noise, as many samples as each name says.
+const (
+	rate          = 8000
+	speechSeconds = 30
+)
+
+// writeSignals writes the files that the jobs read. A number in a name is the length of its noise.
 func writeSignals(dir string) error {
-	for _, name := range []string{"1000.csv", "10000.csv", "100000.csv", "1000000.csv", "1000000.wav", "10000000.wav"} {
-		if err := writeSignal(filepath.Join(dir, name)); err != nil {
+	files := []struct {
+		name   string
+		length int
+		next   func() float64
+	}{
+		{"256.csv", 256, coloured()},
+		{"1000.csv", 1e3, coloured()},
+		{"10000.csv", 1e4, coloured()},
+		{"100000.csv", 1e5, coloured()},
+		{"1000000.csv", 1e6, coloured()},
+		{"1000000.wav", 1e6, coloured()},
+		{"10000000.wav", 1e7, coloured()},
+		{"far.wav", speechSeconds * rate, speech()},
+		{"mic.wav", speechSeconds * rate, echoOf(speech())},
+		{"minute.wav", 60 * rate, speech()},
+		{"hour.wav", 3600 * rate, speech()},
+	}
+	for _, f := range files {
+		if err := writeSignal(filepath.Join(dir, f.name), f.length, f.next); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func coloured() func() float64 {
+	random, last := rand.New(rand.NewPCG(1, 1)), 0.0
+	return func() float64 {
+		u := 0.1 * random.NormFloat64()
+		x := u + 0.5*last
+		last = u
+		return x
+	}
+}
+
+// speech stands in for a voice: syllables of a resonant noise, at levels up to 50 dB apart.
+func speech() func() float64 {
+	const syllable, radius = rate / 5, 0.95
+	random := rand.New(rand.NewPCG(2, 2))
+	var level, turn, last, before float64
+	time := 0
+	return func() float64 {
+		if time%syllable == 0 {
+			level = 0.02 * math.Pow(10, -2.5*random.Float64())
+			turn = 2 * radius * math.Cos(0.2+random.Float64())
+		}
+		time++
+		last, before = turn*last-radius*radius*before+level*random.NormFloat64(), last
+		return last
+	}
+}
+
+func echoOf(next func() float64) func() float64 {
+	noise, last := coloured(), 0.0
+	return func() float64 {
+		echo := 0.5*last + 0.002*noise()
+		last = next()
+		return echo - 0.2*last
+	}
+}
+
 // writeSignal works in blocks, since a child's peak memory starts from its parent's.
-func writeSignal(path string) error {
+func writeSignal(path string, length int, next func() float64) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	stem, extension, _ := strings.Cut(filepath.Base(path), ".")
-	length, _ := strconv.Atoi(stem)
 	var w *recording.Writer
-	if extension == "wav" {
-		w, err = recording.NewWAVWriter(file, 16000, int64(length))
+	if filepath.Ext(path) == ".wav" {
+		w, err = recording.NewWAVWriter(file, rate, int64(length))
 	} else {
 		w, err = recording.NewColumnWriter(file, "x")
 	}
 	if err != nil {
 		return err
 	}
-	random, block, last := rand.New(rand.NewPCG(1, 1)), make([]float64, 1000), 0.0
+	block := make([]float64, 1000)
 	for ; length > 0 && err == nil; length -= len(block) {
+		block = block[:min(length, len(block))]
 		for i := range block {
-			u := 0.1 * random.NormFloat64()
-			block[i], last = u+0.5*last, u
+			block[i] = next()
 		}
 		err = w.Write(block)
 	}
