@@ -167,7 +167,15 @@ func (q *inquiry) edge(ctx context.Context, s *stage) (*report.Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.isRecorded() && q.Iterations > 0 && int64(q.Iterations+edge.Primed(s.model)) < s.task.Samples {
+		const format = "is %d, which would leave out the rest of the recording's %d samples, and so give " +
+			"too high an edge; leave it out, or give more to loop the recording"
+		return nil, model.Invalid("Iterations", format, q.Iterations, s.task.Samples)
+	}
 	p.Length = cmp.Or(int64(q.Iterations), p.Length)
+	if least := edge.LeastLength(s.model); p.Length < least {
+		return nil, model.Invalid("Iterations", "must be at least %d for this filter to show its edge", least)
+	}
 	found, err := p.Find(ctx)
 	if err == nil && q.Plot {
 		err = p.Trace(ctx, &found)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"eea/eea/internal/figure"
 	"eea/eea/model"
@@ -44,6 +43,9 @@ func (q *inquiry) chooseStep(ctx context.Context, f *filtering) error {
 	if len(q.Beta) > 0 {
 		f.beta = q.Beta[0].Float()
 		return nil
+	}
+	if a := &f.model.Algorithm; a.IsVariable() && a.IsNormalised() {
+		a.Guard = cmp.Or(a.Guard, model.GuardOn) // or else its regulariser erases the weights in each pause
 	}
 	c, err := q.choose(ctx, f.stage)
 	if err == nil {
@@ -112,50 +114,17 @@ func (q *inquiry) filteredAnswer(f *filtering, o *recording.Outcome) *report.Ans
 	f.addAttenuations(answer, o)
 	answer.Add("error_power", "error power", report.Float(o.Since(0).Error, measuredDigits), "")
 	answer.Add("weights", "", report.Floats(o.Weights, report.AllDigits), "")
-	if worst, excess := o.Burst(); excess > audible {
+	switch worst, excess := o.Burst(); {
+	case excess > audible:
 		answer.Note("burst", "The error burst at %s, to %.1f dB above the loudest of the desired signal; %s.",
 			f.moment(worst.Start), excess, f.steadier())
-	} else {
-		addNoEffect(answer, o)
+	case hasEffect(o) || f.chosen != nil && hasEffect(f.chosen.Outcome):
+	case f.chosen == nil && o.Since(0).Attenuation() >= negligibleGain:
+		answer.Note("follows_desired", "Older weights remove almost nothing. Unless the plant moves fast, the "+
+			"attenuation comes from following the desired signal itself. `Question: tune` checks the step size, "+
+			"and that N covers the delay between the signals.")
+	default:
+		f.addNoEffect(answer)
 	}
 	return answer
-}
-
-// lastQuarter is the share of a run from which its final figures are taken.
-const lastQuarter = 0.75
-
-func (s *stage) addAttenuations(answer *report.Answer, o *recording.Outcome) {
-	all, late := o.Since(0), o.Since(lastQuarter)
-	add := func(key, label string, p recording.Powers, dB float64, remark string) {
-		switch {
-		case !math.IsNaN(dB) && !math.IsInf(dB, 0):
-			answer.Add(key, label, hundredths(dB), remark)
-		case p.Desired > 0:
-			answer.Add(key, label, report.Missing("total"), "the error is exactly 0")
-		default:
-			answer.Add(key, label, report.Missing("none"), "the desired signal is silent")
-		}
-	}
-	meaning := "dB, by older weights, which cannot follow what the filter should leave alone"
-	if all.HeldOut == all.Error {
-		meaning = "dB, the same: here the error itself is what counts"
-	}
-	add("attenuation_db", "attenuation", all, all.Attenuation(), "dB, the desired signal's power over the error's")
-	add("held_out_db", "held out", all, all.HeldOutAttenuation(), meaning)
-	add("final_attenuation_db", "at the end", late, late.Attenuation(), "dB of attenuation, over the last quarter")
-}
-
-func addNoEffect(answer *report.Answer, o *recording.Outcome) {
-	const negligible = 1 // dB
-	all, late := o.Since(0), o.Since(lastQuarter)
-	switch {
-	case max(all.HeldOutAttenuation(), late.HeldOutAttenuation()) >= negligible:
-	case all.Attenuation() >= negligible:
-		answer.Note("follows_desired", "The attenuation comes from following the desired signal itself: older "+
-			"weights remove almost nothing. Lower the step size, and check that N covers the delay between "+
-			"the signals. `Question: tune` does both.")
-	default:
-		answer.Note("no_effect", "The filter removed almost nothing. Check that the input is named first, that N "+
-			"covers the delay between the signals (`Question: fit` measures it), and that the step size suits them.")
-	}
 }

@@ -91,6 +91,7 @@ func (q *inquiry) tuneProblem(ctx context.Context, s *stage) (tune.Problem, erro
 	}
 	const leastIterations, perTap, leastInAll, mostRuns, crest = 10_000, 100, 200_000, 2000, 4
 	m := s.model
+	p.IsLagKnown = true
 	p.Primed = edge.Primed(m)
 	p.Samples = int64(cmp.Or(q.Iterations, max(leastIterations, perTap*m.N)))
 	p.Peak = crest * math.Sqrt(s.desiredPower())
@@ -132,19 +133,49 @@ func (q *inquiry) tuning(ctx context.Context, s *stage) (*report.Answer, error) 
 	if err != nil {
 		return nil, err
 	}
+	outcome, err := c.problem.Replay(ctx, c.Setting)
+	if err != nil {
+		return nil, err
+	}
 	basis := report.Basis{Method: "tune", Standing: report.Estimate}
 	basis.Detail = fmt.Sprintf(", the best of %d settings", len(c.Grid))
 	if !s.isRecorded() {
 		basis.Detail += fmt.Sprintf(" over %d runs of %d updates", len(c.problem.Runs), c.problem.Samples)
 	}
 	answer := q.stageAnswer(s, c.filter(), "Tuned filter", basis)
-	c.addSetting(answer, "the step size to use")
-	s.addAttenuations(answer, c.Outcome)
-	s.addReached(answer, c.Outcome)
-	answer.Figure = figure.Tuning(c.problem, c.Result, s.rate)
+	helps := hasEffect(c.Outcome)
+	remark := "the step size to use"
+	if !helps {
+		remark = "the least harmful step size"
+	}
+	c.addSetting(answer, remark)
+	s.addAttenuations(answer, outcome)
+	if helps {
+		s.addReached(answer, outcome)
+	} else {
+		s.addNoEffect(answer)
+	}
+	answer.Figure = figure.Tuning(c.problem, c.Result)
 	addCreep(answer, s.model)
-	addNoEffect(answer, c.Outcome)
+	if !s.isRecorded() {
+		return answer, q.compareWithBound(ctx, answer, c.filter(), c.Beta)
+	}
 	return answer, s.addAlignment(ctx, answer, s.model.N)
+}
+
+// compareWithBound says if a step size that suits runs of this length is above a model's beta_max.
+func (q *inquiry) compareWithBound(ctx context.Context, answer *report.Answer, m model.Model, beta float64) error {
+	a, err := New(m, q.Options)
+	if err != nil {
+		return err
+	}
+	bound, err := a.trueBound(ctx, 2, beta)
+	if bound.isKnown() && beta >= bound.low {
+		answer.Note("above_bound", "beta_max is about %.2g, so at this step size rare bursts can occur, though no "+
+			"run met one. For a filter that must last far longer, measure them with `Question: simulate, Divergence`.",
+			bound.betaMax)
+	}
+	return err
 }
 
 func (c choice) addSetting(answer *report.Answer, remark string) {
@@ -160,8 +191,8 @@ func (c choice) addSetting(answer *report.Answer, remark string) {
 // addReached says when the attenuation first came near to what it is after settling.
 func (s *stage) addReached(answer *report.Answer, o *recording.Outcome) {
 	const mostWithin, shareWithin = 3, 0.25
-	level := o.Since(tune.Settling).Attenuation()
-	if !(level > 0) {
+	level := o.Settled().Attenuation()
+	if !(level > 0) { // it helped only at first
 		return
 	}
 	level = min(level, mostAttenuation)

@@ -97,6 +97,10 @@ func TestTuningIsNearTheBestOnItsGrid(t *testing.T) {
 		beats[k] = math.Exp(-math.Pow(float64(k%813-400)/12, 2)) + 0.2*math.Sin(float64(k)/500) + 10*noise[k]
 		hum[k] = math.Cos(2*math.Pi*0.05*float64(k)) + 0.3*math.Cos(2*math.Pi*0.15*float64(k))
 	}
+	drifted := make([]float64, samples)
+	for k := range drifted {
+		drifted[k] = 0.2 * math.Sin(2*math.Pi*(0.05+0.3/talkRate)*float64(k))
+	}
 	talk := func(from, to int) []float64 {
 		near := talker(2, samples)
 		clear(near[:from])
@@ -110,6 +114,7 @@ func TestTuningIsNearTheBestOnItsGrid(t *testing.T) {
 		"echo":         {far, echo, noise, samples / 4},
 		"double talk":  {far, echo, talk(samples/2, 3*samples/4), samples / 4},
 		"talk at once": {far, echo, talk(samples/10, samples/4), samples / 10},
+		"drifting hum": {hum, drifted, talker(2, samples), samples / 4},
 		"hum":          {hum, model.Convolve(path, hum)[:samples], beats, samples / 4},
 	}
 	for name, c := range cases {

@@ -126,15 +126,19 @@ func modelTermFlags() []flag {
 func algorithmFlags() []flag {
 	return []flag{
 		{name: "algorithm", field: "Name", of: filters,
-			help:    "the update `rule`: lms (default), nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms",
-			helpFor: map[string]string{"tune": "the update `rule`: lms, nlms (default), tdnlms, vr-tdnlms or l1-vr-tdnlms"}},
+			help: "the update `rule`: lms (default), nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms",
+			helpFor: map[string]string{
+				"tune": "the update `rule`: lms, nlms (default), tdnlms, vr-tdnlms or l1-vr-tdnlms",
+				"filter": "the update `rule`: lms (default with --beta), nlms (default without), " +
+					"tdnlms, vr-tdnlms or l1-vr-tdnlms"}},
 		{name: "xi", field: "Xi", of: filters, set: (*job).setXi,
 			help: "the `regulariser`: the cost gains xi times the sum of q_i W_i^2 (default 0); " +
 				"opt is the published choice for --beta, and best gives the least EMSE"},
 		{name: "xi-weights", field: "XiWeights", of: filters,
 			help: "the `list` of q_i, one for each bin (default all 1)"},
 		{name: "eps", field: "Eps", of: filters,
-			help: "the `number` added to each power (default 1e-8, 0 under the guard, or from a recording's power)"},
+			help:    "the `number` added to each power (default 1e-8, 0 under the guard, or from a recording's power)",
+			helpFor: map[string]string{"tune": "the `number` added to each power (default the best of a grid)"}},
 		{name: "transform", field: "Transform", of: filters,
 			help: "the `transform`: dct (default) or identity"},
 		{name: "norm", field: "Norm", of: filters,
@@ -147,7 +151,7 @@ func algorithmFlags() []flag {
 			help: "the `number` of updates for each sample (default 1)"},
 		{name: "guard", field: "Guard", of: filters,
 			help: "`on` keeps a normalised filter safe through silences and onsets, and off is as published " +
-				"(default on for recordings)"},
+				"(default on for a recording that is filtered or simulated at a given step)"},
 		{name: "xi-scale", field: "XiScale", of: filters,
 			help: "a `factor` on the variable regulariser (default 1, or 0.01 for L1; 1 is as published)"},
 		{name: "lambda", field: "Lambda", of: filters,

@@ -7,10 +7,11 @@ type Powers struct {
 	Start, Samples int64
 	Desired, Error float64
 	HeldOut        float64 // of the error of older weights, as in filter.HeldOut
+	Input          float64
 }
 
 func (p Powers) times(factor float64) Powers {
-	return Powers{p.Start, p.Samples, factor * p.Desired, factor * p.Error, factor * p.HeldOut}
+	return Powers{p.Start, p.Samples, factor * p.Desired, factor * p.Error, factor * p.HeldOut, factor * p.Input}
 }
 
 func decibels(power, over float64) float64 { return 10 * (math.Log10(power) - math.Log10(over)) }
@@ -35,6 +36,7 @@ func pooled(stretches []Powers) Powers {
 		sums.Desired += s.Desired
 		sums.Error += s.Error
 		sums.HeldOut += s.HeldOut
+		sums.Input += s.Input
 	}
 	return sums.times(1 / float64(sums.Samples))
 }
@@ -43,6 +45,20 @@ func pooled(stretches []Powers) Powers {
 func (o *Outcome) Since(share float64) Powers {
 	first := int(share * float64(len(o.Stretches)))
 	return pooled(o.Stretches[max(0, min(first, len(o.Stretches)-1)):])
+}
+
+// Settled returns the powers once the input has sounded for a quarter of its time. Its pauses do
+// not count, since the filter learns nothing in them.
+func (o *Outcome) Settled() Powers {
+	const pause = 0.01 // of the mean power
+	least := pause * pooled(o.Stretches).Input
+	var sounding []int
+	for i, s := range o.Stretches {
+		if s.Input >= least {
+			sounding = append(sounding, i)
+		}
+	}
+	return pooled(o.Stretches[sounding[len(sounding)/4]:])
 }
 
 // Reached returns the first sample from which the attenuation, over a hundredth of the run, is

@@ -65,6 +65,7 @@ func (t *Tally) Play(ctx context.Context, x, desired, y, e []float64) error {
 				return &DivergenceError{t.time + int64(k-from)}
 			}
 			heldOut := t.heldOut.Error(desired[k])
+			sums.Input += x[k] * x[k]
 			sums.Desired += desired[k] * desired[k]
 			sums.Error += e[k] * e[k]
 			sums.HeldOut += heldOut * heldOut

@@ -102,8 +102,12 @@ func (p Problem) confirm(ctx context.Context, first Result) (Result, error) {
 	}
 	const format = "%w: the filter fails at %.3g within %d updates, at half of that within 4 times as many, " +
 		"and at a sixth within 16 times. The path's estimate is over 90 degrees out where the input has " +
-		"power: mend `PathEstimate`, or add `Leak`"
-	return Result{}, fmt.Errorf(format, solver.ErrNeverStable, edge, p.Length)
+		"power: mend `PathEstimate`, or %s `Leak`"
+	remedy := "add"
+	if !p.Filter.Leak.IsZero() {
+		remedy = "raise"
+	}
+	return Result{}, fmt.Errorf(format, solver.ErrNeverStable, edge, p.Length, remedy)
 }
 
 // Fails reports whether the filter blows up at a step size.

@@ -22,20 +22,23 @@ func Gains(found edge.Result) Drawing {
 		gains.X = append(gains.X, t.Beta)
 		gains.Y = append(gains.Y, t.Gain)
 	}
+	const margin = 1.5 // beyond the edge
+	x := logStepAxis()
+	x.Min, x.Max = gains.X[0], margin*found.Edge.Beta
 	return fixed(chart.Panel{
-		X: logStepAxis(), Y: decibels("highest gain"), Series: []chart.Series{gains},
+		X: x, Y: decibels("highest gain"), Series: []chart.Series{gains},
 		Marks: []chart.Mark{{Name: "estimated edge", At: found.Edge.Beta}, {At: edge.Limit, Horizontal: true}},
 	})
 }
 
-// Tuning draws the held-out attenuation against the step size for each eps, and the chosen run.
-func Tuning(p tune.Problem, r tune.Result, rate int) Drawing {
-	scores := chart.Panel{X: logStepAxis(), Y: decibels("later held-out attenuation")}
+// Tuning draws the held-out attenuation against the step size for each eps.
+func Tuning(p tune.Problem, r tune.Result) Drawing {
+	scores := chart.Panel{X: logStepAxis(), Y: decibels("settled held-out attenuation")}
 	scores.Series = make([]chart.Series, len(p.Filters))
 	for _, s := range r.Grid {
 		score := math.NaN()
 		if s.Outcome != nil {
-			late := s.Outcome.Since(tune.Settling)
+			late := s.Outcome.Settled()
 			score = late.Desired / late.HeldOut
 		}
 		series := &scores.Series[s.Filter]
@@ -50,5 +53,5 @@ func Tuning(p tune.Problem, r tune.Result, rate int) Drawing {
 	if r.Edge.Edge.Failed {
 		scores.Marks = append(scores.Marks, chart.Mark{Name: "edge", At: r.Edge.Edge.Beta})
 	}
-	return fixed(scores, levels(r.Outcome, rate))
+	return fixed(scores)
 }

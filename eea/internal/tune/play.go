@@ -18,7 +18,7 @@ type player struct {
 }
 
 // play sets the outcome of each setting that does not diverge.
-func (p Problem) play(ctx context.Context, grid []Setting) (err error) {
+func (p Problem) play(ctx context.Context, grid []Setting, lag int) (err error) {
 	players := make([]*player, len(grid))
 	for i := range grid {
 		players[i] = &player{Setting: &grid[i], tally: recording.NewTally(p.Samples, p.Peak)}
@@ -28,7 +28,7 @@ func (p Problem) play(ctx context.Context, grid []Setting) (err error) {
 			if each.filter, err = p.NewFilter(p.Filters[each.Filter], each.Beta); err != nil {
 				return err
 			}
-			each.tally.Start(each.filter, p.Lag)
+			each.tally.Start(each.filter, lag)
 		}
 		if err := p.playRun(ctx, run, players); err != nil {
 			return err

@@ -5,7 +5,6 @@ package tune
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"eea/eea/filter"
 	"eea/eea/internal/edge"
@@ -25,7 +24,10 @@ type Problem struct {
 	Primed  int
 	Samples int64
 	Peak    float64 // of the desired signal
-	Lag     int     // of the held-out weights
+	// Lag is the least age of held-out weights that no near-end signal can flatter. Unless it is
+	// known to be needed, a shorter one may judge the grid.
+	Lag        int
+	IsLagKnown bool
 
 	Progress func(done float64) // may be nil
 }
@@ -57,23 +59,46 @@ func (p Problem) Solve(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	grid := p.grid(top)
-	if err := p.play(ctx, grid); err != nil {
+	grid, err := p.judge(ctx, top)
+	if err != nil {
 		return Result{}, err
 	}
-	for left := scores(grid); len(left) > 0; {
-		at := best(left)
-		s := left[at].Setting
-		if p.isGuarded() {
-			return Result{Setting: s, Grid: grid}, nil
+	for _, s := range ranked(grid) {
+		r := Result{Setting: s.Setting, Grid: grid}
+		if !p.isGuarded() {
+			if r.Edge, err = edges.of(ctx, s.Filter); err != nil {
+				return r, err
+			}
+			if s.Beta > mostShare*r.Edge.Edge.Beta {
+				continue
+			}
 		}
-		found, err := edges.of(ctx, s.Filter)
-		if err != nil || s.Beta <= mostShare*found.Edge.Beta {
-			return Result{s, found, grid}, err
-		}
-		left = slices.Delete(left, at, at+1)
+		return r, nil
 	}
 	return Result{}, ErrNoSetting
+}
+
+// judge plays the grid, with the shortest lag that can be trusted.
+func (p Problem) judge(ctx context.Context, top float64) ([]Setting, error) {
+	grid := p.grid(top)
+	isFull, err := p.needsFullLag(ctx)
+	if err == nil && isFull {
+		err = p.play(ctx, grid, p.Lag)
+		if best := ranked(grid); len(best) == 0 || p.shortLag() == p.Lag || !best[0].isStale() {
+			return grid, err
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return grid, p.play(ctx, grid, p.shortLag())
+}
+
+// Replay returns what a setting achieves, with the held-out error at the full lag.
+func (p Problem) Replay(ctx context.Context, s Setting) (*recording.Outcome, error) {
+	alone := []Setting{s}
+	err := p.play(ctx, alone, p.Lag)
+	return alone[0].Outcome, err
 }
 
 func (p Problem) isGuarded() bool { return p.Filters[0].Algorithm.Guard == model.GuardOn }
