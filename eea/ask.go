@@ -23,6 +23,7 @@ func Ask(ctx context.Context, r Request) (*report.Answer, error) {
 	if err != nil {
 		return nil, q.refusal(ctx, err)
 	}
+	q.addSeconds(answer)
 	if answer.Table != nil && !r.Stream {
 		err = answer.Table.Hold()
 	}
@@ -87,6 +88,9 @@ func (q *inquiry) plan(ctx context.Context) (work, error) {
 		return nil, err
 	}
 	if err := model.CheckSteps(q.betas()...); err != nil {
+		return nil, err
+	}
+	if err := q.checkRate(); err != nil {
 		return nil, err
 	}
 	return asked.plan(q, ctx)

@@ -21,11 +21,8 @@ func (r *Request) recordings() (recordings, error) {
 		const format = "%s needs a recording of the input, which one of the desired signal may follow"
 		return recordings{}, model.Invalid("", format, r.Question)
 	}
-	stated, err := recording.CommonRate(r.Recordings...)
-	if err == nil && stated != 0 && r.Rate != 0 && r.Rate != stated {
-		err = model.Invalid("Rate", "is %d, but the recording says %d Hz, and eea does not resample", r.Rate, stated)
-	}
-	in := recordings{slices.Clone(r.Recordings), max(stated, r.Rate)}
+	rate, err := r.rate()
+	in := recordings{slices.Clone(r.Recordings), rate}
 	for i := range in.signals {
 		in.signals[i].Rate = in.rate
 		in.signals[i].Scale = cmp.Or(r.Scale, in.signals[i].Scale)
@@ -73,22 +70,5 @@ func (r recordings) describe(answer *report.Answer, lengths []int64, labels ...s
 	if shortest != slices.Max(lengths) {
 		answer.Note("unequal_lengths",
 			"The recordings differ in length, so only the first %d samples of each were used.", shortest)
-	}
-}
-
-// moment says when a sample was taken.
-func (r recordings) moment(sample int64) string {
-	if r.rate == 0 {
-		return fmt.Sprint("sample ", sample)
-	}
-	return fmt.Sprintf("%.3f s (sample %d)", float64(sample)/float64(r.rate), sample)
-}
-
-// addTime adds a sample's number and, if the rate is known, its time in seconds.
-func (r recordings) addTime(answer *report.Answer, key, label string, sample int64, remark string) {
-	answer.Add("", label, report.Text(r.moment(sample)), remark)
-	answer.Add(key, "", report.Int(int(sample)), "")
-	if r.rate > 0 {
-		answer.Add(key+"_seconds", "", report.Float(float64(sample)/float64(r.rate), measuredDigits), "")
 	}
 }

@@ -84,7 +84,7 @@ type Request struct {
 	Printed bool    // design by the published table, without its correction
 
 	Recordings               []recording.Signal // the input, and perhaps the desired signal
-	Rate                     int                // in hertz, for recordings that state none
+	Rate                     int                // in hertz, unless a recording states it; times are then in seconds too
 	Scale                    float64            // multiplies every recording; by default 1
 	Delay                    int                // samples by which to delay the input, or if negative the desired signal
 	PlantTaps                int

@@ -30,7 +30,11 @@ func (j *job) list(title, text string) ([]model.Number, error) {
 	if len(items) == 0 || len(items) > model.MostTaps {
 		return nil, fmt.Errorf("needs from 1 to %d numbers, such as 1,-0.9", model.MostTaps)
 	}
-	return parseAll(items)
+	numbers, err := parseAll(items)
+	if _, absent := os.Stat(text); err != nil && absent == nil {
+		err = fmt.Errorf("%w; to read the file, put an @ before its name", err)
+	}
+	return numbers, err
 }
 
 // steps reads a step size for each update from the file that a name stands for.

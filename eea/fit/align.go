@@ -18,6 +18,7 @@ const (
 	leastEvidence = 30
 	// By chance, each tap accounts for one row of white noise, and for up to so many rows of speech.
 	chanceFit = 30
+	muchLead  = 0.1 // of a response, which is never put down to chance
 )
 
 // An Alignment says at which lags the desired signal responds to the input.
@@ -86,8 +87,23 @@ func delimit(recording Recording, extents []extent, rough lags) (Alignment, erro
 			return Alignment{}, nil
 		}
 		a.Delay += from
-		return a, nil
+		return a.withoutChanceLead(eq.rows), nil
 	}
+}
+
+// withoutChanceLead starts the response at lag 0, if the taps before that account for no more than
+// chance would. A plant that moves leaves a remainder as coloured as the input, which fits anywhere.
+func (a Alignment) withoutChanceLead(rows float64) Alignment {
+	const movingFit = 10 * chanceFit
+	lead := -a.Delay
+	if lead <= 0 || lead >= a.Taps || a.before[lead] > muchLead {
+		return a
+	}
+	if a.before[lead]*a.explained > movingFit*float64(lead)*(1-a.explained)/rows {
+		return a
+	}
+	a.Delay, a.Taps, a.before, a.after = 0, a.Taps-lead, a.before[lead:], a.after[:a.Taps-lead]
+	return a
 }
 
 // response finds the taps of a plant that matter.

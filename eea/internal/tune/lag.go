@@ -17,21 +17,24 @@ const (
 	mostAtShortLag = 0.5  // or that of a slow artefact
 	// staleShare of the error, added by the full lag, shows a plant that moves.
 	staleShare = 0.05
+	// middleShare of the full lag then judges it.
+	middleShare = 8
 )
 
-func (p Problem) shortLag() int {
+// lagOver returns a share of the full lag.
+func (p Problem) lagOver(share int) int {
 	if p.IsLagKnown {
 		return p.Lag
 	}
-	return min(p.Lag, max(1, p.Lag/shortShare))
+	return min(p.Lag, max(1, p.Lag/share))
 }
 
 // needsFullLag reports whether the input stays correlated for too long for the short lag.
 func (p Problem) needsFullLag(ctx context.Context) (bool, error) {
-	if p.shortLag() == p.Lag {
+	if p.lagOver(shortShare) == p.Lag {
 		return true, nil
 	}
-	short, full := newCorrelator(p.shortLag()), newCorrelator(p.Lag)
+	short, full := newCorrelator(p.lagOver(shortShare)), newCorrelator(p.Lag)
 	past := make([]float64, 2*p.Lag)
 	var energy float64
 	err := p.Runs[0].Take(ctx, 0, p.Samples, func(_, x, _ []float64) error {

@@ -82,16 +82,20 @@ func (p Problem) Solve(ctx context.Context) (Result, error) {
 func (p Problem) judge(ctx context.Context, top float64) ([]Setting, error) {
 	grid := p.grid(top)
 	isFull, err := p.needsFullLag(ctx)
-	if err == nil && isFull {
-		err = p.play(ctx, grid, p.Lag)
-		if best := ranked(grid); len(best) == 0 || p.shortLag() == p.Lag || !best[0].isStale() {
-			return grid, err
-		}
+	switch {
+	case err != nil:
+		return nil, err
+	case !isFull:
+		return grid, p.play(ctx, grid, p.lagOver(shortShare))
 	}
-	if err != nil {
+	if err := p.play(ctx, grid, p.Lag); err != nil {
 		return nil, err
 	}
-	return grid, p.play(ctx, grid, p.shortLag())
+	best, middle := ranked(grid), p.lagOver(middleShare)
+	if len(best) > 0 && best[0].isStale() && middle < p.Lag {
+		return grid, p.play(ctx, grid, middle)
+	}
+	return grid, nil
 }
 
 // Replay returns what a setting achieves, with the held-out error at the full lag.
