@@ -104,6 +104,9 @@ func (b *bench) group(g group) error {
 		if j.target == tenfoldTarget {
 			name = fmt.Sprintf("a tenth of it, in %.0f MiB", float64(yardstick.peak)/(1<<20))
 		}
+		if j.yardstick == realTime {
+			name = realTime
+		}
 		if j.target == memoryTarget {
 			name = fmt.Sprintf("a minute of it, in %.0f MiB", float64(yardstick.peak)/(1<<20))
 		}
