@@ -42,14 +42,14 @@ func sweep(period int, noise float64) change {
 func TestEachFlawGetsItsOwnDoubt(t *testing.T) {
 	previous := 0.0
 	for want, c := range map[string]change{
-		"tone at 0.05 ":    func(k int, x float64) float64 { return x + math.Cos(0.1*math.Pi*float64(k)) },
+		"tone at 0.05 ":     func(k int, x float64) float64 { return x + math.Cos(0.1*math.Pi*float64(k)) },
 		"`Tones: 0.125,2` ": func(k int, _ float64) float64 { return 2 * math.Cos(math.Pi/4*float64(k)) },
-		"level changes":    louder(2, samples/2, samples),
-		"lopsided":         func(_ int, x float64) float64 { return x*x - 1 },
-		"from the fitted":  func(_ int, x float64) float64 { previous = 0.97*previous + x; return previous },
-		"drifts":           func(k int, x float64) float64 { return x + 1.2*float64(k)/samples },
-		"clicks":           func(k int, x float64) float64 { return x + 20*float64(k%7000/6999*(k%4/2*2-1)) },
-		"sweep":            sweep(samples, 1),
+		"level changes":     louder(2, samples/2, samples),
+		"lopsided":          func(_ int, x float64) float64 { return x*x - 1 },
+		"from the fitted":   func(_ int, x float64) float64 { previous = 0.97*previous + x; return previous },
+		"drifts":            func(k int, x float64) float64 { return x + 1.2*float64(k)/samples },
+		"clicks":            func(k int, x float64) float64 { return x + 20*float64(k%7000/6999*(k%4/2*2-1)) },
+		"sweep":             sweep(samples, 1),
 	} {
 		r := mustFit(t, Settings{}, changed(model.Gaussian, samples, c))
 		if len(r.Doubts) != 1 || !strings.Contains(r.Doubts[0], want) || r.InputFits || len(r.Model.B) > usualTaps {
