@@ -50,7 +50,8 @@ func (r *Request) addDecays(answer *report.Answer, rows []decayRow, suffix strin
 		row := rows[0]
 		answer.Add("beta", "beta", row.beta, "")
 		answer.Add("rho"+suffix, "rho"+suffix, row.rho, "the slowest mode is multiplied by this at each step")
-		meaning := when(!math.IsNaN(row.timeConstant.Float()), "steps, in which the slowest mode falls by a factor of e")
+		decays := !math.IsNaN(row.timeConstant.Float())
+		meaning := when(decays, "steps, in which the slowest mode falls by a factor of e")
 		answer.Add("time_constant"+suffix, "time constant"+when(suffix != "", " (IA)"), row.timeConstant, meaning)
 		if r.Rate > 0 {
 			answer.Add(secondsKey, "in seconds", seconds(0), "")

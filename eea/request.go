@@ -86,7 +86,7 @@ type Request struct {
 	Recordings               []recording.Signal // the input, and perhaps the desired signal
 	Rate                     int                // in hertz, unless a recording states it; times are then in seconds too
 	Scale                    float64            // multiplies every recording; by default 1
-	Delay                    int                // samples by which to delay the input, or if negative the desired signal
+	Delay                    int                // of the input in samples or, if negative, of the desired signal
 	PlantTaps                int
 	Error, Filtered, Weights *SignalFile
 

@@ -209,7 +209,8 @@ func (q *inquiry) addRisk(ctx context.Context, answer *report.Answer, betaMax fl
 	text := "Above beta_max, rare bursts make the mean square grow. Most runs may still look stable: " +
 		"the longer the filter, the rarer the bursts."
 	top := max(2*betaMax, theory.TraceBound(*q.filter))
-	try := Suggestion{Request: q.simulation(geometricSweep(betaMax, top, 6)), change: "`Question: simulate, Divergence`"}
+	steps := geometricSweep(betaMax, top, 6)
+	try := Suggestion{Request: q.simulation(steps), change: "`Question: simulate, Divergence`"}
 	try.Request.Divergence = true
 	if q.isFitted() {
 		text += " This is the bound of the fitted model, and no more certain than the fit. " +

@@ -181,9 +181,10 @@ func (q *inquiry) isExact(ctx context.Context) bool {
 
 // asksAs reports whether two requests about one filter are for the same work.
 func (r Request) asksAs(other Request) bool {
-	sameMethod := r.IA == other.IA && r.Order == other.Order && r.AutoOrder == other.AutoOrder && r.Method == other.Method
+	sameOrder := r.IA == other.IA && r.Order == other.Order && r.AutoOrder == other.AutoOrder
 	sameResult := r.Digits == other.Digits && r.Certify == other.Certify && r.Symbolic == other.Symbolic
-	return sameMethod && sameResult && r.Series == other.Series && r.Model.N == other.Model.N && len(r.Beta) == len(other.Beta)
+	sameSize := r.Series == other.Series && r.Model.N == other.Model.N && len(r.Beta) == len(other.Beta)
+	return sameOrder && r.Method == other.Method && sameResult && sameSize
 }
 
 // by returns the request under another method, without the fields that only the old one used.

@@ -197,7 +197,8 @@ func (s *stage) addReached(answer *report.Answer, o *recording.Outcome) {
 	}
 	level = min(level, mostAttenuation)
 	near := level - min(mostWithin, shareWithin*level)
-	s.addTime(answer, "reached_at", "reached at", o.Reached(near), fmt.Sprintf("where the attenuation passes %.1f dB", near))
+	remark := fmt.Sprintf("where the attenuation passes %.1f dB", near)
+	s.addTime(answer, "reached_at", "reached at", o.Reached(near), remark)
 }
 
 // mostAttenuation, in dB, is where rounding takes over.

@@ -23,7 +23,8 @@ func talker(seed uint64, samples int) []float64 {
 	var level, turn, last, before float64
 	for k := range x {
 		if k%1600 == 0 {
-			level, turn = math.Pow(10, -2.5*random.Float64()*float64(random.IntN(2))), 1.9*math.Cos(0.2+random.Float64())
+			level = math.Pow(10, -2.5*random.Float64()*float64(random.IntN(2)))
+			turn = 1.9 * math.Cos(0.2+random.Float64())
 		}
 		last, before = turn*last-0.9025*before+0.02*level*random.NormFloat64(), last
 		x[k] = last
@@ -195,5 +196,24 @@ func TestEdgeOfTones(t *testing.T) {
 		if got := answer.Float(key); math.Abs(got/want-1) > 0.015 || answer.Standing != report.Estimate {
 			t.Errorf("%s is %g, and should be %g; it is called %s", key, got, want, answer.Standing)
 		}
+	}
+}
+
+func TestPausesLimitTheEdgeOfNLMS(t *testing.T) {
+	speech := talker(3, 20_000)
+	for k := 5000; k < 8000; k++ {
+		speech[k] *= 1e-4
+	}
+	r := eea.Request{Question: eea.AskStability, Model: model.New(16), Recordings: []recording.Signal{saved(t, speech)}}
+	r.Model.Algorithm.Name = model.NLMS
+	saysPauses := func(a *report.Answer) bool {
+		return slices.ContainsFunc(a.Notes, func(n report.Note) bool { return n.Code == "pauses" })
+	}
+	if answer := ask(t, r); answer.Float("beta_edge") < 1 {
+		t.Errorf("the default eps leaves an edge of %g", answer.Float("beta_edge"))
+	}
+	r.Model.Algorithm.Eps = new(model.Float(1e-12))
+	if answer := ask(t, r); answer.Float("beta_edge") > 0.1 || !saysPauses(answer) {
+		t.Errorf("a tiny eps gives an edge of %g, and the notes %v", answer.Float("beta_edge"), answer.Notes)
 	}
 }

@@ -15,7 +15,8 @@ import (
 
 const (
 	programSummary     = "predict exactly how an LMS adaptive filter behaves"
-	programDescription = "Exact expectation analysis drops the textbook assumption that the weights are independent of\n" +
+	programDescription = "" +
+		"Exact expectation analysis drops the textbook assumption that the weights are independent of\n" +
 		"the input, under which the bound on the step size can be twice too high."
 )
 

@@ -13,7 +13,8 @@ type command struct {
 	text        func(arguments []string) (string, error) // nil for a question
 }
 
-const recordingHelp = "A recording is a WAV, FLAC, .mat or .npy file, or columns of numbers. talk.wav:2 names a channel,\n" +
+const recordingHelp = "" +
+	"A recording is a WAV, FLAC, .mat or .npy file, or columns of numbers. talk.wav:2 names a channel,\n" +
 	"log.csv:mic a column, and data.mat:x a variable; the default is the first."
 
 // commands lists the commands in the order of the help.
@@ -21,7 +22,8 @@ func commands() []command {
 	return []command{{
 		name:    string(eea.AskSystem),
 		summary: "the equations of the moments, y(k+1) = A y(k) + b, in symbols or in numbers",
-		description: "The arithmetic is exact. The step size beta, the taps b0, b1, ... and a0, a1, ..., the plant wstar0,\n" +
+		description: "" +
+			"The arithmetic is exact. The step size beta, the taps b0, b1, ... and a0, a1, ..., the plant wstar0,\n" +
 			"wstar1, ..., the variance sigma2 of eta and the moments gamma2, gamma4, ... of u are symbols, unless\n" +
 			"a flag gives them. In .npz, .mat and .mtx files the defaults apply, and without --beta these hold the\n" +
 			"coefficient of each power of beta.",
@@ -49,7 +51,8 @@ func commands() []command {
 	}, {
 		name:    string(eea.AskTuning),
 		summary: "the step size and eps to use, from recordings or from a model's signals",
-		description: "Plays a grid of settings, and takes the one with the least held-out error that keeps to about half\n" +
+		description: "" +
+			"Plays a grid of settings, and takes the one with the least held-out error that keeps to about half\n" +
 			"of the edge. The filter is plain NLMS, with no guard, unless flags say otherwise.\n" + recordingHelp,
 		examples: []string{
 			"eea tune far.wav mic.wav --N 128 --plot tuning.svg",
@@ -60,7 +63,8 @@ func commands() []command {
 	}, {
 		name:    string(eea.AskSteady),
 		summary: "the MSE, excess MSE and MSD that each step size settles at",
-		description: "The MSD is the mean square distance of the weights from the plant. The excess MSE (emse) is the\n" +
+		description: "" +
+			"The MSD is the mean square distance of the weights from the plant. The excess MSE (emse) is the\n" +
 			"MSE less its floor: the power of the noise or, with --desired or --primary, the Wiener MSE.\n" +
 			"Coloured noise can make it negative. The misadjustment is the excess over the floor.",
 		examples: []string{
@@ -78,9 +82,10 @@ func commands() []command {
 			"eea curve --N 2 --beta 0.1 --iterations 30 --spread --moment 4",
 		},
 	}, {
-		name:        string(eea.AskSteps),
-		summary:     "the best sequence of step sizes, and its learning curve",
-		description: "A file that this writes can be replayed with curve --steps or simulate --steps. A .h file is a C array.",
+		name:    string(eea.AskSteps),
+		summary: "the best sequence of step sizes, and its learning curve",
+		description: "" +
+			"A file that this writes can be replayed with curve --steps or simulate --steps. A .h file is a C array.",
 		examples: []string{
 			"eea vss --N 3 --M 2 --L 3 -o steps.csv",
 			"eea vss --N 3 --M 2 --L 3 --iterations 200 --compare --plot steps.svg",
@@ -99,7 +104,8 @@ func commands() []command {
 	}, {
 		name:    string(eea.AskFit),
 		summary: "a model of a recording, for the other commands",
-		description: "Fits the input's taps, variance and law and, given the desired signal, the plant and the noise.\n" +
+		description: "" +
+			"Fits the input's taps, variance and law and, given the desired signal, the plant and the noise.\n" +
 			"It says where the model is unlike the recording: tones, a mean, a changing level.\n" + recordingHelp,
 		examples: []string{
 			"eea fit mic.wav -o m.json --plot spectrum.svg",
@@ -110,7 +116,8 @@ func commands() []command {
 	}, {
 		name:    string(eea.AskFilter),
 		summary: "run an adaptive filter over recordings",
-		description: "The filter turns INPUT into an estimate of DESIRED, and the error is what it leaves. One file with\n" +
+		description: "" +
+			"The filter turns INPUT into an estimate of DESIRED, and the error is what it leaves. One file with\n" +
 			"two channels gives both. For noise control, --primary makes the desired signal from the input, and\n" +
 			"the output passes through --path. Without --beta, the filter is NLMS or the --algorithm given, at\n" +
 			"the step size that tune would choose; --beta alone is LMS, as in the other commands.\n" + recordingHelp,
@@ -124,11 +131,13 @@ func commands() []command {
 	}, {
 		name:    string(eea.AskDesign),
 		summary: "the step size and regularisation of a noise controller, for a target excess MSE",
-		description: "Designs a regularised transform-domain NLMS filter by Table III of Chan, Chu and Zhang, corrected,\n" +
+		description: "" +
+			"Designs a regularised transform-domain NLMS filter by Table III of Chan, Chu and Zhang, corrected,\n" +
 			"and then simulates it. The target is what the fluctuation of the weights may add to the MSE. The\n" +
 			"regulariser's bias, and what N taps cannot cancel, come on top of it.",
 		examples: []string{
-			"eea design --N 4 --primary 0,0.7,0.2,-0.3,0.25 --path 0,0.8,0.6 --path-estimate 0,0.8,1.1 --noise-var 0.064 --emse 0.005",
+			"eea design --N 4 --primary 0,0.7,0.2,-0.3,0.25 --path 0,0.8,0.6 --path-estimate 0,0.8,1.1 " +
+				"--noise-var 0.064 --emse 0.005",
 		},
 	}, completionCommand(), manualCommand()}
 }

@@ -91,8 +91,8 @@ func modelFlags() []flag {
 		{name: "ar", field: "AR", of: modelled,
 			help: "x(k) gains c0 x(k-1) + c1 x(k-2) + ..., for this `list` of c"},
 		{name: "tone", field: "Tones", of: filters,
-			helpFor: map[string]string{"filter": "in place of INPUT, make a cosine of this frequency in cycles per sample " +
-				"and amplitude, `f,A`; without --N, a cosine and a sine"},
+			helpFor: map[string]string{"filter": "in place of INPUT, make a cosine of this frequency " +
+				"in cycles per sample and amplitude, `f,A`; without --N, a cosine and a sine"},
 			help: "a cosine with this frequency in cycles per sample and amplitude, `f,A`; repeat it for several. " +
 				"Tones are the whole input, unless a flag of the random input is given too"},
 		{name: "leak", field: "Leak", of: filters,
@@ -171,7 +171,7 @@ func questionFlags() []flag {
 			help: "the step size, a `list` of them, or first:step:last",
 			helpFor: map[string]string{
 				"build":     "the step `size` (default a symbol)",
-				"stability": "also give the rate of decay, or for an edge the gain, at this step size, or `list` of them",
+				"stability": "also give the decay, or for an edge the gain, at this step size or `list` of them",
 				"curve":     "the step `size`",
 				"filter":    "the step `size` (default what tune would choose)"}},
 		{name: "steps", field: "Steps", of: "curve simulate",
@@ -192,7 +192,8 @@ func questionFlags() []flag {
 		{name: "trials", field: "Trials", of: "simulate design", least: 2, most: simulate.MostTrials,
 			help:    "the `number` of runs (default 1000, or as few as 32 for long runs of --divergence)",
 			helpFor: map[string]string{"design": "the `number` of runs in the check (default 32)"}},
-		{name: "iterations", field: "Iterations", of: "curve vss simulate design stability tune", least: 1, most: eea.MostIterations,
+		{name: "iterations", field: "Iterations", of: "curve vss simulate design stability tune",
+			least: 1, most: eea.MostIterations,
 			help: "the `number` of updates (default 500, or the length of --steps)",
 			helpFor: map[string]string{
 				"vss": "the `number` of updates (default 500)",

@@ -48,7 +48,8 @@ func (p *progress) show() {
 	}
 	task := decor.Any(func(decor.Statistics) string { return *p.task.Load() + " " })
 	p.display = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(30))
-	p.bar = p.display.AddBar(progressSteps+1, mpb.PrependDecorators(task), mpb.AppendDecorators(decor.Elapsed(decor.ET_STYLE_GO)))
+	elapsed := decor.Elapsed(decor.ET_STYLE_GO)
+	p.bar = p.display.AddBar(progressSteps+1, mpb.PrependDecorators(task), mpb.AppendDecorators(elapsed))
 }
 
 // stop removes the bar for good.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -102,5 +101,5 @@ func (j *job) adviseSaving(answer *report.Answer) {
 		next += " --N 16"
 	}
 	const format = "To find a step size, save the model:\n  %s -o m.json\n  %s"
-	answer.Notes = append(answer.Notes, report.Note{Code: "save_model", Text: fmt.Sprintf(format, j.commandLine(again), next)})
+	answer.Note("save_model", format, j.commandLine(again), next)
 }

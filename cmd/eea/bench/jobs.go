@@ -49,7 +49,8 @@ const (
 func tenfold(templates ...string) (jobs []job) {
 	sizes := regexp.MustCompile(`\{([\w.]+)\|([\w.]+)\}`)
 	for _, t := range templates {
-		jobs = append(jobs, job{arguments: sizes.ReplaceAllString(t, "$2"), yardstick: "eea " + sizes.ReplaceAllString(t, "$1"), target: tenfoldTarget})
+		small, large := sizes.ReplaceAllString(t, "$1"), sizes.ReplaceAllString(t, "$2")
+		jobs = append(jobs, job{arguments: large, yardstick: "eea " + small, target: tenfoldTarget})
 	}
 	return jobs
 }
@@ -69,19 +70,32 @@ func groups() []group {
 		{"shapes", slices.Concat(
 			bounds([2]int{3, 4}, [2]int{2, 5}),
 			against("baseline 7 1", "40× faster", "stability --N 7 --input laplace", "stability --N 7 --input uniform"),
-			against("baseline 5 2", "40× faster", "stability --N 5 --b 0.3,1 --input laplace", "stability --N 5 --b 1,1 --input uniform"),
+			against("baseline 5 2", "40× faster",
+				"stability --N 5 --b 0.3,1 --input laplace",
+				"stability --N 5 --b 1,1 --input uniform"),
 			[]job{{arguments: "build --N 8 --count", yardstick: eight, field: "build_seconds", target: "5× faster"}},
 		), ""},
-		{"start", against(start, "25× as long", "build --N 3 --M 2 --L 3", "stability --N 3 --M 2 --L 3", "vss --N 3 --M 2 --L 3 -o steps.csv"), ""},
+		{"start", against(start, "25× as long",
+			"build --N 3 --M 2 --L 3",
+			"stability --N 3 --M 2 --L 3",
+			"vss --N 3 --M 2 --L 3 -o steps.csv"), ""},
 		{"steady", slices.Concat(
-			against("eea stability --N 8 --M 1 --format json", "2× as long", steady+"1e-8", steady+"0.05", steady+"0.102"),
+			against("eea stability --N 8 --M 1 --format json", "2× as long",
+				steady+"1e-8",
+				steady+"0.05",
+				steady+"0.102"),
 			against("eea stability --N 5 --M 2 --format json", "2× as long", "steady --N 5 --M 2 --L 3 --beta 0.048"),
 			against("eea "+steady+"0.05", "10× as long", steady+"0.002:0.002:0.1"),
 		), ""},
 		{"reach", slices.Concat(
-			against(eight, "4× faster, 2 GiB", "stability --N 9 --method exact", "steady --N 9 --beta 0.05", "vss --N 9 --iterations 200"),
+			against(eight, "4× faster, 2 GiB",
+				"stability --N 9 --method exact",
+				"steady --N 9 --beta 0.05",
+				"vss --N 9 --iterations 200"),
 			against(eight, "3× as long, 16 GiB",
-				"stability --N 7 --M 2 --method exact", "steady --N 7 --M 2 --beta 0.02", "vss --N 7 --M 2 --iterations 200",
+				"stability --N 7 --M 2 --method exact",
+				"steady --N 7 --M 2 --beta 0.02",
+				"vss --N 7 --M 2 --iterations 200",
 				"stability --N 10 --method exact", "steady --N 10 --beta 0.05", "vss --N 10 --iterations 200"),
 		), ""},
 		{"long", slices.Concat(
@@ -89,11 +103,15 @@ func groups() []group {
 			against(eight, "2× as long", "stability --N 256"),
 			against(eight, "20× faster", "steady --N 32 --order 2 --beta 0.01"),
 			against(eight, "1× faster, 8 GiB", "steady --N 64 --order 2 --beta 0.005"),
-			against(eight, "seconds", "stability --N 1024 --ar 0.9 --ia", "steady --N 1024 --M 3 --input laplace --ia --beta 1e-4", "vss --N 1024 --ar 0.9 --ia"),
+			against(eight, "seconds",
+				"stability --N 1024 --ar 0.9 --ia",
+				"steady --N 1024 --M 3 --input laplace --ia --beta 1e-4",
+				"vss --N 1024 --ar 0.9 --ia"),
 		), ""},
 		{"simulate", slices.Concat(
 			against("simulate 2 3 5 0.0653 200000 340", "4× faster", sweep+"0.0653"),
-			against("simulate 64 1 1 0.012 20000 2000", "4× faster", "simulate --N 64 --divergence --threshold 10 --trials 2e4 --iterations 2000 --beta 0.012"),
+			against("simulate 64 1 1 0.012 20000 2000", "4× faster",
+				"simulate --N 64 --divergence --threshold 10 --trials 2e4 --iterations 2000 --beta 0.012"),
 			against("eea "+sweep+"0.0653", "8× as long", sweep+"0.01:0.01:0.2"),
 		), ""},
 		{"recordings", slices.Concat(
@@ -107,7 +125,9 @@ func groups() []group {
 			against(start, "about 1 s", "steady --N 3 --symbolic", "steady --N 2 --M 2 --L 2 --symbolic",
 				"steady --N 3 --M 2 --L 3 --beta 1/20 --digits 50", "stability --N 3 --M 2 --digits 50"),
 			against(start, "60 s", "steady --N 4 --symbolic", "steady --N 3 --M 2 --L 3 --symbolic"),
-			against(start, "", "stability --N 3 --M 2 --certify", "vss --N 3 --M 2 --L 3 --iterations 200 --objective final"),
+			against(start, "",
+				"stability --N 3 --M 2 --certify",
+				"vss --N 3 --M 2 --L 3 --iterations 200 --objective final"),
 		), ""},
 		{"tenfold", tenfold(
 			"curve --N 3 --b 0.4,1 --input pam4 --beta 0.01 --iterations {1e5|1e6} --format csv",
@@ -119,7 +139,8 @@ func groups() []group {
 			"steady --N 3 --plant @{1000|10000}.csv --beta 0.05",
 			"simulate --N 16 --M 2 --input laplace --beta 0.002 --trials {1e4|1e5}",
 			"simulate --N 8 --algorithm tdnlms --beta 0.01 --trials 100 --iterations {2e4|2e5} --format csv",
-			"filter {1000000|10000000}.wav --N 32 --algorithm nlms --beta 0.1 --primary 0,0.5,0.2 --path 0,1 --error error.wav",
+			"filter {1000000|10000000}.wav --N 32 --algorithm nlms --beta 0.1 "+
+				"--primary 0,0.5,0.2 --path 0,1 --error error.wav",
 			"fit {1000000|10000000}.wav",
 			"fit {100000|1000000}.csv",
 		), ""},

@@ -95,7 +95,8 @@ func (b *bench) group(g group) error {
 		if j.field != "" {
 			yardstick.seconds = field(yardstick.output, j.field)
 		}
-		if want := field(yardstick.output, "beta_max"); j.agree && !(math.Abs(field(own.output, "beta_max")/want-1) <= 1e-7) {
+		want := field(yardstick.output, "beta_max")
+		if j.agree && !(math.Abs(field(own.output, "beta_max")/want-1) <= 1e-7) {
 			return fmt.Errorf("eea %s does not give the baseline's %g", j.arguments, want)
 		}
 		ratio := yardstick.seconds / own.seconds
@@ -115,7 +116,8 @@ func (b *bench) group(g group) error {
 			name, seconds(yardstick.seconds), compared(ratio), j.target)
 	}
 	if g.meanTarget != "" {
-		fmt.Printf("| geometric mean | | | | | %s | %s |\n", compared(math.Exp(logRatios/float64(len(g.jobs)))), g.meanTarget)
+		mean := math.Exp(logRatios / float64(len(g.jobs)))
+		fmt.Printf("| geometric mean | | | | | %s | %s |\n", compared(mean), g.meanTarget)
 	}
 	return nil
 }

@@ -24,8 +24,12 @@ func signal(n int, sample func(k int, white float64) float64) []float64 {
 
 func white(_ int, u float64) float64 { return u }
 
+func tone(k int, _ float64) float64 { return math.Cos(0.1 * math.Pi * float64(k)) }
+
 func problem(t *testing.T, m model.Model, x []float64, length int64) Problem {
-	m.Algorithm.Guard = map[bool]model.Guard{true: model.GuardOff}[m.Algorithm.IsNormalised()]
+	if m.Algorithm.IsNormalised() {
+		m.Algorithm.Guard = model.GuardOff
+	}
 	once := func(_ context.Context, visit func(x, desired []float64) error) error { return visit(x, x) }
 	looped, err := Looped(t.Context(), once, int64(len(x)))
 	if err != nil {
@@ -81,7 +85,7 @@ func TestAgainstAFilterByHand(t *testing.T) {
 		"leak":    {func(m *model.Model) { m.Leak = model.Float(5) }, white},
 		"mean":    {func(*model.Model) {}, func(_ int, u float64) float64 { return 2048 + 200*u }},
 		"passage": {func(*model.Model) {}, func(k int, u float64) float64 { return u * float64(1+9*(k/4500)) }},
-		"tone":    {func(*model.Model) {}, func(k int, _ float64) float64 { return math.Cos(0.1 * math.Pi * float64(k)) }},
+		"tone":    {func(*model.Model) {}, tone},
 		"path":    {func(m *model.Model) { m.Path = model.Numbers(0, 0, 0, 0.8, 0.6, -0.3) }, white},
 		"nlms path": {func(m *model.Model) {
 			m.Algorithm.Name, m.Path = model.NLMS, model.Numbers(0, 0, 0, 0, 0, 0, 0.8, 0.6)
