@@ -182,16 +182,8 @@ func (q *inquiry) addStanding(answer *report.Answer) {
 	if q.Format != export.CSV {
 		return
 	}
-	table, standing := answer.Table, report.Text(string(answer.Standing))
-	rows := table.Rows
-	answer.Table = &report.Table{Columns: append(table.Columns, report.Column{Key: "standing"}), Length: table.Length}
-	answer.Table.Rows = func(emit func(...report.Value) error) error {
-		var longer []report.Value
-		return rows(func(row ...report.Value) error {
-			longer = append(append(longer[:0], row...), standing)
-			return emit(longer...)
-		})
-	}
+	standing := report.Text(string(answer.Standing))
+	answer.Table = answer.Table.With("standing", func([]report.Value) report.Value { return standing })
 }
 
 // planSteadyRuns refuses the one step size at which a simulation would show a false limit.

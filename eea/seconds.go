@@ -40,19 +40,10 @@ func (r *Request) addSeconds(answer *report.Answer) {
 	if t == nil || rate == 0 {
 		return
 	}
-	at, rows := slices.Index(t.Columns, report.Column{Key: "k"}), t.Rows
-	if at < 0 {
-		return
+	if at := slices.Index(t.Columns, report.Column{Key: "k"}); at >= 0 {
+		seconds := func(row []report.Value) report.Value { return whole(row[at].Float() / float64(rate)) }
+		answer.Table = t.With("seconds", seconds)
 	}
-	timed := &report.Table{Columns: append(slices.Clone(t.Columns), report.Column{Key: "seconds"}), Length: t.Length}
-	timed.Rows = func(emit func(...report.Value) error) error {
-		var longer []report.Value
-		return rows(func(row ...report.Value) error {
-			longer = append(append(longer[:0], row...), whole(row[at].Float()/float64(rate)))
-			return emit(longer...)
-		})
-	}
-	answer.Table = timed
 }
 
 // moment says when a sample was taken.

@@ -22,15 +22,6 @@ type Steps struct {
 // StepsOf returns the given step sizes.
 func StepsOf(steps ...float64) *Steps { return &Steps{floats: steps} }
 
-// ReadSteps is LoadSteps for a file that is already open. Its errors name no file.
-func ReadSteps(file io.Reader) (*Steps, error) {
-	steps, err := LoadSteps("-", file)
-	if named, ok := errors.AsType[*recording.Error](err); ok {
-		err = named.Err
-	}
-	return steps, err
-}
-
 // LoadSteps reads a curve that eea wrote, in any format, or a list that a name such as
 // "steps.mat:mu" stands for. The path "-" stands for stdin.
 func LoadSteps(name string, stdin io.Reader) (*Steps, error) {

@@ -11,28 +11,21 @@ import (
 // table shows what it is by its errors, but an approximation's could pass for exact, and so
 // each of its rows ends with the standing. An answer without a table is one row of facts.
 func (a *Answer) writeCSV(out io.Writer) error {
-	t, last := a.Table, []Fact(nil)
-	basis := []Fact{
-		{Key: "standing", Value: Text(string(a.Standing))},
-		{Key: "assumptions", Value: Text(strings.Join(a.AssumptionTexts(), "; "))},
-	}
+	t, standing := a.Table, Text(string(a.Standing))
 	switch {
 	case t == nil:
-		t = oneRow(slices.Concat(a.Facts, []Fact{{Key: "method", Value: Text(a.Method)}}, basis))
+		t = oneRow(slices.Concat(a.Facts, []Fact{
+			{Key: "method", Value: Text(a.Method)},
+			{Key: "standing", Value: standing},
+			{Key: "assumptions", Value: Text(strings.Join(a.AssumptionTexts(), "; "))},
+		}))
 	case a.Standing != Exact && a.Method != "simulation":
-		last = basis[:1]
+		t = t.With("standing", func([]Value) Value { return standing })
 	}
 	w := csv.NewWriter(out)
 	record := t.Titles()
-	width := len(record)
-	for _, f := range last {
-		record = append(record, f.Key)
-	}
 	if err := w.Write(record); err != nil {
 		return err
-	}
-	for i, f := range last {
-		record[width+i] = f.Value.text
 	}
 	var cell []byte
 	err := t.flatRows(func(row []Value) error {

@@ -56,6 +56,20 @@ func (t *Table) Add(key string, value func(row int) Value) {
 	}
 }
 
+// With returns the table with a last column, whose value follows from the rest of each row. It
+// serves a streamed table too.
+func (t *Table) With(key string, value func(row []Value) Value) *Table {
+	wider := &Table{Columns: append(slices.Clone(t.Columns), Column{Key: key}), Length: t.Length}
+	wider.Rows = func(emit func(...Value) error) error {
+		var longer []Value
+		return t.Rows(func(row ...Value) error {
+			longer = append(append(longer[:0], row...), value(row))
+			return emit(longer...)
+		})
+	}
+	return wider
+}
+
 // Hold makes every row of a streamed table, and keeps them.
 func (t *Table) Hold() error {
 	if t.held != nil {
