@@ -3,6 +3,7 @@ package eea
 import (
 	"io"
 	"slices"
+	"time"
 
 	"eea/eea/model"
 	"eea/eea/recording"
@@ -21,7 +22,7 @@ const (
 	AskSteady Question = "steady"
 	// The learning curve: Beta or Steps, Iterations, Moment, Spread, Compare, Simulate, Digits.
 	AskCurve Question = "curve"
-	// The best step sizes: Objective, Iterations, MaxStep, Compare, Simulate, Digits.
+	// The best step sizes: Objective, Iterations, MaxStep, MaxPeak, Signal, NoiseSignal, Compare, Simulate, Digits.
 	AskSteps Question = "vss"
 	// The equations of the moments: Beta, Count, Transient.
 	AskSystem Question = "build"
@@ -64,8 +65,9 @@ type Request struct {
 	Best       bool           // find the step size with the least steady MSD
 	Objective  Objective      // by default NextMSD
 	MaxStep    model.Number
-	Compare    bool // put the independence assumption beside the answer
-	Simulate   int  // and a simulation of so many runs
+	MaxPeak    float64 // the most that the MSD may reach on the way to FinalMSD
+	Compare    bool    // put the independence assumption beside the answer
+	Simulate   int     // and a simulation of so many runs
 
 	Digits   int  // give so many significant digits, each confirmed at a higher precision
 	Certify  bool // prove that beta_max lies between two rationals
@@ -114,8 +116,8 @@ type SignalFile struct {
 	io.Writer
 }
 
-// Options choose how a filter is analysed. The zero value is exact, except that a bound is
-// estimated where the exact model would have over a million states.
+// Options choose how a filter is analysed. The zero value is exact where that fits in memory, or for
+// a bound within a million states, and otherwise gives an estimate.
 type Options struct {
 	// IA assumes that the weights are independent of every sample of input and noise.
 	IA bool
@@ -124,7 +126,7 @@ type Options struct {
 	Order int
 	// AutoOrder has Ask raise the order until the answer settles within the Tolerance.
 	AutoOrder bool
-	// Method, if set, is the only one that may find a bound.
+	// Method, if set, is the only one that may answer.
 	Method Method
 	// Tolerance is the relative accuracy of an estimate, or of AutoOrder. By default it is 0.01.
 	Tolerance float64
@@ -132,6 +134,8 @@ type Options struct {
 	Seed *uint64
 	// MaxMemory is in bytes. By default it is three quarters of the machine's.
 	MaxMemory int64
+	// MaxTime refuses work that would take longer. By default it is a day.
+	MaxTime time.Duration
 	// Progress, if set, hears of long work. done is a share, or negative if unknown.
 	Progress func(task string, done float64)
 }
@@ -173,6 +177,8 @@ func (o Options) validate() error {
 		return model.Invalid("Tolerance", "is a share, such as 0.01 for 1%%, not %g", o.Tolerance)
 	case o.MaxMemory < 0:
 		return model.Invalid("MaxMemory", "cannot be negative")
+	case o.MaxTime < 0:
+		return model.Invalid("MaxTime", "cannot be negative")
 	}
 	return nil
 }

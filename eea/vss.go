@@ -16,6 +16,30 @@ import (
 	"eea/eea/simulate"
 )
 
+// OptimalSteps returns the step sizes that minimise an objective, none above maxStep if
+// that is positive. Replay gives their curve.
+//
+// For FinalMSD it searches from the sequence of NextMSD, with bounded effort, and ends no
+// higher than that does. The search finds a local minimum, on the way to which the MSD may
+// rise. Rounding the steps to float32 moves the final MSD by less than 0.01%.
+func (a *Analysis) OptimalSteps(
+	ctx context.Context, objective Objective, iterations int, maxStep float64,
+) ([]float64, error) {
+	if objective == FinalMSD {
+		if err := a.checkHorizon(iterations); err != nil {
+			return nil, err
+		}
+		steps, _, err := a.equations().FinalSteps(ctx, iterations, maxStep)
+		return steps, err
+	}
+	rule, err := a.Greedy(objective, maxStep)
+	if err != nil {
+		return nil, err
+	}
+	c, err := a.Curve(ctx, rule, iterations)
+	return c.Beta, err
+}
+
 func (q *inquiry) planSteps(ctx context.Context) (work, error) {
 	w, err := q.planSequence(ctx)
 	return withFinalDecibels(w), err

@@ -204,6 +204,8 @@ func questionFlags() []flag {
 				"design":    "the `number` of updates in each (default enough to settle)"}},
 		{name: "max-step", field: "MaxStep", of: "vss", set: (*job).setMaxStep,
 			help: "no step size is above this `size`"},
+		{name: "max-peak", field: "MaxPeak", of: "vss",
+			help: "for --objective final, the `MSD` that no update may pass (default twice the one-step rule's peak)"},
 		{name: "moment", field: "Moment", of: "stability curve", least: 1, most: eea.MostMoment,
 			help: "bound the moments of degree `n`: 1 is the mean, 4 the spread between runs (default 2)",
 			helpFor: map[string]string{"curve": "also give each tap's moment of degree `n` about w*; " +
@@ -215,7 +217,7 @@ func questionFlags() []flag {
 		{name: "compare", field: "Compare", of: predictions,
 			help: "put the prediction of the independence assumption beside this one"},
 		{name: "simulate", field: "Simulate", of: predictions, least: 2, most: simulate.MostTrials,
-			help: "put a simulation of this `number` of runs beside the prediction, or for tones in its place"},
+			help: "put a simulation of this `number` of runs beside the prediction, or make an estimate from so many"},
 		{name: "seed", field: "Seed", of: predictions + " stability simulate design tune", most: math.MaxInt,
 			help: "the `number` that fixes the random samples (default 1)"},
 		{name: "count", field: "Count", of: "build",
@@ -230,15 +232,15 @@ func questionFlags() []flag {
 		{name: "threshold", field: "Threshold", of: "simulate",
 			help: "the `size` of a tap that has diverged; if given, only taps count " +
 				"(default 10 times the larger of the largest plant tap and sqrt(E v^2 / E x^2))"},
-		{name: "signal", field: "Signal", of: "simulate",
+		{name: "signal", field: "Signal", of: "simulate vss",
 			help: "play this `recording` as the input, in a loop, from a random offset in each run"},
-		{name: "noise-signal", field: "NoiseSignal", of: "simulate",
+		{name: "noise-signal", field: "NoiseSignal", of: "simulate vss",
 			help: "play this `recording` as the noise, likewise"},
 		{name: "plant-taps", field: "PlantTaps", of: "fit", least: 1, most: fit.MostPlantTaps,
 			help: "the `number` of the plant's taps (default by the Bayesian information criterion, up to 4096)"},
 		{name: "rate", field: "Rate", of: played + " curve vss simulate", least: 1, most: 1e9,
 			help: "the sample rate in `hertz`, which gives times in seconds, if no file states it"},
-		{name: "scale", field: "Scale", of: played + " simulate",
+		{name: "scale", field: "Scale", of: played + " simulate vss",
 			help: "multiply each recording by this `factor`; 32768 gives a 16-bit converter's counts"},
 		{name: "delay", field: "Delay", of: played, least: -recording.MostDelay, most: recording.MostDelay,
 			help: "delay the input by so many `samples`, or if that is negative the desired signal"},
@@ -247,20 +249,23 @@ func questionFlags() []flag {
 
 func methodFlags() []flag {
 	return []flag{
-		{name: "method", field: "Method", of: "stability",
-			help: "exact (by a Krylov `method`), power (exact, by the power method), " +
-				"particles (an estimate; the default for long filters) or edge (where a run blows up)"},
+		{name: "method", field: "Method", of: predictions + " stability",
+			help: "the `method` exact refuses a model that is beyond the exact moments, and gives no estimate",
+			helpFor: map[string]string{"stability": "exact (by a Krylov `method`), power (exact, by the power " +
+				"method), particles (an estimate; the default for long filters) or edge (where a run blows up)"}},
 		{name: "ia", field: "IA", of: analyses,
 			help: "assume that the weights are independent of the input, as textbooks do"},
 		{name: "order", field: "Order", of: analyses, set: (*job).setOrder, show: showOrder,
 			help: "keep their dependence up to degree `p`, for filters too long to be exact; " +
 				"0 is --ia, and auto raises p until the result settles"},
 		{name: "tolerance", field: "Tolerance", of: predictions + " stability",
-			help: "the relative `accuracy` that --order auto, particles or the runs for tones aim for (default 0.01)"},
+			help: "the relative `accuracy` that an estimate or --order auto aims for (default 0.01)"},
 		{name: "digits", field: "Digits", of: predictions + " stability", least: 1, most: eea.MostDigits,
 			help: "give `n` significant digits, up to 1000, each confirmed at a higher precision"},
 		{name: "max-memory", field: "MaxMemory", of: analyses + " simulate design",
 			help: "refuse work that needs more than this `size`, such as 8GiB (default 3/4 of the machine's)"},
+		{name: "max-time", field: "MaxTime", of: questions,
+			help: "refuse work that would take longer than this `time`, such as 90s, 10m or 72h (default 24h)"},
 	}
 }
 

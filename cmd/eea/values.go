@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"reflect"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -33,6 +34,8 @@ func (j *job) set(f flag, text string) (err error) {
 		*field = new(uint64(n))
 	case *int64:
 		*field, err = parseBytes(text)
+	case *time.Duration:
+		*field, err = parseTime(text)
 	case *float64:
 		var n model.Number
 		n, err = parsePositive(text)
@@ -127,6 +130,14 @@ func parseBytes(text string) (int64, error) {
 		return 0, fmt.Errorf("%s is not a size of at least 1MiB, such as 500MiB or 8GiB", model.Quote(text))
 	}
 	return int64(n), nil
+}
+
+func parseTime(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, fmt.Errorf("%s is not a positive time in h, m or s, such as 90s or 72h", model.Quote(text))
+	}
+	return d, nil
 }
 
 // tones reads a tone from each use of a flag.

@@ -100,8 +100,8 @@ func (b *Batch) output(x []float64) {
 	lanes.Dot(b.y, b.w, regressor)
 }
 
-// Coordinates returns the array of the weights as the filter holds them, which the caller must
-// not change. They are an orthogonal transform of the taps, so distances are the same.
+// Coordinates returns the array of the weights as the filter holds them, so that writing to it sets
+// them. They are an orthogonal transform of the taps, so distances are the same.
 func (b *Batch) Coordinates() []float64 { return b.w }
 
 // Taps sets N taps to those of one run.
