@@ -19,6 +19,7 @@ type Analysis struct {
 	options Options
 	subject method.Subject
 	kept    *kept
+	clock   *timekeeper
 }
 
 // New returns the analysis of a model, or a *model.InvalidError. It does no long work.
@@ -45,8 +46,9 @@ func newAnalysis(s method.Subject, o Options) (*Analysis, error) {
 	if err := o.validate(); err != nil {
 		return nil, err
 	}
-	s.MaxMemory, s.Progress = machine.Memory(o.MaxMemory), o.Progress
-	a := &Analysis{o, s, new(kept)}
+	clock := newTimekeeper(o)
+	s.MaxMemory, s.Progress = machine.Memory(o.MaxMemory), clock.report
+	a := &Analysis{o, s, new(kept), clock}
 	a.subject.Independent = func(ctx context.Context, moment int) (float64, error) {
 		s, err := a.AtOrder(0).bound(ctx, method.Need{Kind: method.Bound, Moment: moment})
 		return s.BetaMax, err
@@ -101,6 +103,12 @@ func (a *Analysis) start(ctx context.Context) (method.Trajectory, error) {
 		return nil, err
 	}
 	return m.Start(ctx)
+}
+
+// timed does some work within MaxTime.
+func (a *Analysis) timed(ctx context.Context, work func(context.Context) error) error {
+	ctx, stop := a.clock.start(ctx)
+	return stop(work(ctx))
 }
 
 // isPlainNLMS reports whether beta_max is known to be 2, for any input.

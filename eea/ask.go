@@ -14,20 +14,30 @@ import (
 // Ask answers a request. Its error is a *model.InvalidError or a *recording.Error if the request
 // is at fault. A *Refusal may wrap either, or any other.
 func Ask(ctx context.Context, r Request) (*report.Answer, error) {
+	clock := newTimekeeper(r.Options)
+	timed, stop := clock.start(ctx)
 	q := &inquiry{Request: r}
-	work, err := q.plan(ctx)
-	if err != nil {
-		return nil, q.refusal(ctx, err)
+	q.Progress = clock.report
+	refuse := func(err error) error {
+		q.Progress = r.Progress
+		return q.refusal(ctx, err)
 	}
-	answer, err := work(ctx)
-	if err != nil {
-		return nil, q.refusal(ctx, err)
+	var answer *report.Answer
+	work, err := q.plan(timed)
+	if err == nil {
+		answer, err = work(timed)
 	}
-	q.addSeconds(answer)
-	if answer.Table != nil && !r.Stream {
+	if err == nil {
+		q.addSeconds(answer)
+	}
+	if err == nil && answer.Table != nil && !r.Stream {
 		err = answer.Table.Hold()
 	}
-	return answer, err
+	if err = stop(err); err != nil {
+		return nil, refuse(err)
+	}
+	clock.watchOutput(answer, refuse)
+	return answer, nil
 }
 
 // An inquiry is a request on its way to an answer.

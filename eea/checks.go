@@ -47,7 +47,16 @@ func (r *Request) alone(field string, allowed ...string) error {
 	return cmp.Or(r.exclude(field, slices.DeleteFunc(choices, isAllowed)...), r.exclude("Compare", "IA"))
 }
 
-// checkPrediction is for what a steady state and a curve have in common.
+// checkChoice is for a steady state or a curve. Unless the options name a method, whether that is
+// simulated depends on the size of the model, so a tolerance and a seed are always in place.
+func (r *Request) checkChoice() error {
+	if r.asked() == unnamed {
+		return nil
+	}
+	return r.checkPrediction()
+}
+
+// checkPrediction is for what every computed prediction has in common.
 func (r *Request) checkPrediction() error {
 	return cmp.Or(
 		r.exclude("Compare", "IA"),

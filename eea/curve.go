@@ -32,10 +32,10 @@ func (q *inquiry) planReplay(ctx context.Context) (work, error) {
 			q.alone("Digits", "Beta", "Plot"),
 			q.planPrecise(q.analysis.precise(), precise.DigitsJob(q.Digits), 0),
 		)
-	case method.CheckIterations(iterations) == nil && q.isEstimated(method.Curve):
+	case method.CheckIterations(iterations) == nil && q.Moment == 0 && !q.Spread && q.analysis.simulates(method.Curve):
 		return q.planEstimatedCurve(iterations)
 	default:
-		err = cmp.Or(q.checkPrediction(), q.planHigherMoments(), q.planPrediction(method.Curve))
+		err = cmp.Or(q.checkChoice(), q.planHigherMoments(), q.planPrediction(method.Curve))
 	}
 	return func(ctx context.Context) (answer *report.Answer, err error) {
 		if q.Digits != 0 {
@@ -94,7 +94,7 @@ func (q *inquiry) replay(ctx context.Context, iterations int) (*report.Answer, e
 		err = c.addHigherMoments(ctx, q.Moment, q.Spread)
 	}
 	if err == nil && q.Compare {
-		err = c.addBeside(ctx, c.analysis.AtOrder(0), "_ia", "final MSD under IA")
+		err = c.addIA(ctx)
 	}
 	if err == nil {
 		err = c.start(ctx)
@@ -104,6 +104,10 @@ func (q *inquiry) replay(ctx context.Context, iterations int) (*report.Answer, e
 	}
 	c.Figure = figure.Curve(c.analysis.options.name(), q.Moment)
 	return c.Answer, err
+}
+
+func (c *curve) addIA(ctx context.Context) error {
+	return c.addBeside(ctx, c.analysis.AtOrder(0), "_ia", "final MSD under IA")
 }
 
 // addHigherMoments adds the columns of Moment and Spread.

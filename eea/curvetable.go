@@ -110,9 +110,9 @@ func (c *curve) eachPoint(ctx context.Context, visit func(method.Point) error) (
 
 func (c *curve) rows(ctx context.Context, emit func(...report.Value) error) error {
 	const usualDigits = 7 // as text shows
-	var row []report.Value
+	row := make([]report.Value, 0, len(c.Table.Columns))
 	overflow := -1
-	last, err := c.eachPoint(ctx, func(p method.Point) (err error) {
+	last, err := c.eachPoint(ctx, func(p method.Point) error {
 		if overflow < 0 && math.IsInf(p.MSE+p.MSD, 1) {
 			overflow = p.K
 		}
@@ -120,12 +120,7 @@ func (c *curve) rows(ctx context.Context, emit func(...report.Value) error) erro
 			p.MSE, p.MSD = math.Inf(1), math.Inf(1)
 		}
 		row = append(row[:0], report.Int(p.K), whole(p.Beta), defined(p.MSE, p.Digits), defined(p.MSD, p.Digits))
-		for _, values := range c.cells {
-			if row, err = values(row, p); err != nil {
-				return err
-			}
-		}
-		return emit(row...)
+		return c.emitRow(emit, row, p)
 	})
 	if err != nil {
 		return err
@@ -135,14 +130,28 @@ func (c *curve) rows(ctx context.Context, emit func(...report.Value) error) erro
 		c.Note("few_digits", "One update removes nearly all of the error, and rounding leaves few digits of "+
 			"the rest. For all of them, add `Digits: 12`.")
 	}
-	for _, ending := range c.endings {
-		ending(last)
-	}
+	c.end(last)
 	if overflow >= 0 {
 		c.Note("overflow", "The filter is unstable, and its moments overflow at k = %d. "+
 			"`Question: stability` gives the bound on the step size.", overflow)
 	}
 	return nil
+}
+
+// emitRow completes a row with each part's values.
+func (c *curve) emitRow(emit func(...report.Value) error, row []report.Value, p method.Point) (err error) {
+	for _, values := range c.cells {
+		if row, err = values(row, p); err != nil {
+			return err
+		}
+	}
+	return emit(row...)
+}
+
+func (c *curve) end(last method.Point) {
+	for _, ending := range c.endings {
+		ending(last)
+	}
 }
 
 // addBeside adds what another method makes of the same step sizes.

@@ -32,13 +32,6 @@ func isBeyondBounds(err error) bool {
 	return isRefused || slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
 
-// hasLongPath reports whether a random input's recursion has so many delayed weights that no method
-// has its bound. Writing that recursion down, only to be refused, would take longer than the edge.
-func hasLongPath(m model.Model) bool {
-	const mostDelayedWeights = 16_000
-	return len(m.Tones) == 0 && m.N*(len(m.PathTaps())-1) > mostDelayedWeights
-}
-
 func (q *inquiry) checkEdge(subject string) error {
 	ignored := []string{"Moment", "Digits", "Certify", "IA", "Order", "AutoOrder"}
 	switch i := slices.IndexFunc(ignored, q.given); {
@@ -136,7 +129,7 @@ func (q *inquiry) edgeProblem(ctx context.Context, s *stage, m model.Model) (p e
 	p = edge.Problem{
 		Filter: s.published(m), NewFilter: s.newFilter, Length: s.edgeLength(m),
 		InputPower: s.inputPower(), DesiredPower: 1, IsPeriodic: len(m.Tones) > 0,
-		Progress: func(float64) { q.report("finding the edge", -1) },
+		Progress: func(done float64) { q.report("making a pass towards the edge", done) },
 	}
 	if !s.usesProbe() {
 		p.DesiredPower = s.desiredPower()

@@ -3,11 +3,12 @@ package eea
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"eea/eea/export"
+	"eea/eea/chart"
 	"eea/eea/internal/figure"
 	"eea/eea/internal/method"
 	"eea/eea/model"
@@ -15,181 +16,225 @@ import (
 	"eea/eea/simulate"
 )
 
-// This file gives a steady state or a curve by simulation, where the moments cannot.
+// This file gives a steady state by simulation, where the exact moments cannot.
 
-// monteCarlo is the method of the table's row for simulation. It is no method.Predictor, since it
-// has no bound, and must have every step size before it starts.
-type monteCarlo struct{}
+// leastRuns are those of the roughest estimate.
+const leastRuns = 32
 
-func (monteCarlo) Check(method.Need) (float64, error) { return 0, nil }
-
-func (monteCarlo) Basis() report.Basis {
-	return report.Basis{Method: "simulation", Standing: report.Estimate}
-}
-
-// needsSimulation reports whether an input with tones or a mean is beyond the exact moments.
-func (a *Analysis) needsSimulation(need method.Need) bool {
-	if m := a.subject.Model; m == nil || m.IsZeroMeanRandom() {
-		return false
-	}
-	states, err := a.equations().Check(need)
-	return err != nil || need.Kind == method.Limit && states > mostDefaultStates
-}
-
-// isEstimated reports whether the table offers a simulation, and the request can take one.
-func (q *inquiry) isEstimated(kind method.Kind) bool {
-	needsMoments := slices.ContainsFunc([]string{"Best", "Compare", "Digits", "Moment", "Spread"}, q.given)
-	isSimulation := func(r row) bool { return q.analysis.open(r) == monteCarlo{} }
-	return !needsMoments && slices.ContainsFunc(q.analysis.candidates(method.Need{Kind: kind, Moment: 2}), isSimulation)
-}
-
-// The runs of an estimate, unless Simulate gives their number.
-const (
-	leastRuns = 32
-	mostRuns  = 10_000
-	// mostSimulatedWork is runs times updates times taps, and takes about a second.
-	mostSimulatedWork = 2e9
-)
-
-// affordableRuns returns the wanted number, as far as the work of so many updates in each allows.
-func (q *inquiry) affordableRuns(wanted, updates float64) int {
-	const (
-		overhead = 16 // of an update's samples and sums, in taps
-		perTone  = 4
-	)
-	m := q.filter
-	taps := m.N + len(m.Path) + len(m.PathEstimate) + perTone*len(m.Tones) + overhead
-	affordable := mostSimulatedWork / (updates * float64(taps))
-	return int(max(leastRuns, min(wanted, affordable, mostRuns)))
-}
-
-// planRuns starts a simulation. It is not one to suggest as the exact answer, and its steps may diverge.
+// planRuns starts the simulation of an estimate. Simulate, if it is given, is the number of its runs.
 func (q *inquiry) planRuns(runs int) (err error) {
-	q.unsure = true
+	q.estimates = true
 	q.simulator, err = q.newSimulator(q.simulationOptions(cmp.Or(q.Simulate, runs)))
 	return cmp.Or(q.exclude("Simulate", "Tolerance"), err)
 }
 
-// planEstimatedCurve aims for the tolerance at each point. The square of a Gaussian error has a
-// relative variance of 2.
-func (q *inquiry) planEstimatedCurve(iterations int) (work, error) {
-	wanted := 2 / (q.tolerance() * q.tolerance())
-	return func(ctx context.Context) (*report.Answer, error) {
-		answer := q.simulator.newAnswer(q.simulator.Threshold())
-		if err := q.simulator.addCurves(ctx, answer, iterations); err != nil {
-			return nil, err
-		}
-		answer.Title = curveTitle
-		q.addEstimateNotes(answer)
-		q.addStanding(answer)
-		return answer, nil
-	}, q.planRuns(q.affordableRuns(wanted, float64(iterations)))
+func (q *inquiry) planEstimatedSteady() error {
+	if q.analysis.subject.Drifts() && !q.Best && slices.Max(q.betas()) == 0 {
+		return model.Invalid("Beta", "a filter that does not adapt has no steady state under drift")
+	}
+	return cmp.Or(q.planRuns(leastRuns), q.planComparison(method.Limit))
 }
 
-func (q *inquiry) estimatedSteady(ctx context.Context) (*report.Answer, error) {
+// findLimits returns those of Beta or Best, and what is known of beta_max near them.
+func (q *inquiry) findLimits(ctx context.Context) (limits []simulate.Limit, bound trueBound, err error) {
+	goal := simulate.Goal{Tolerance: q.tolerance(), Runs: q.Simulate}
+	if q.Best {
+		best, err := q.simulator.Best(ctx, goal)
+		if err == nil {
+			bound, err = q.analysis.trueBound(ctx, 2, best.Beta)
+		}
+		return []simulate.Limit{best}, bound, err
+	}
 	steps := q.betas()
-	bound, err := q.analysis.trueBound(ctx, 2, slices.Max(steps))
+	if bound, err = q.analysis.trueBound(ctx, 2, slices.Max(append(steps, 0))); err != nil {
+		return nil, bound, err
+	}
+	goal.StableBelow = bound.low
+	if q.analysis.isPlainNLMS() || q.analysis.hasLoneTone() { // these bounds hold for every run
+		goal.UnstableFrom = bound.high
+	}
+	limits, err = q.simulator.Estimates(ctx, goal, steps...)
+	return limits, bound, err
+}
+
+// isTypical reports whether a simulation at a step size may show typical runs, and not the true means.
+func (b trueBound) isTypical(beta float64) bool { return b.isKnown() && beta > 0 && beta >= b.low }
+
+func estimatedState(l simulate.Limit, bound trueBound) SteadyState {
+	if !l.Stable {
+		return method.Unstable(l.Beta)
+	}
+	return SteadyState{
+		Beta: l.Beta, Stable: true, Typical: bound.isTypical(l.Beta),
+		MSE: l.MSE.Mean, EMSE: l.EMSE.Mean, MSD: l.MSD.Mean, Misadjustment: l.Misadjustment,
+		MSEStderr: l.MSE.Stderr, EMSEStderr: l.EMSE.Stderr, MSDStderr: l.MSD.Stderr,
+		Digits: digitsWithin(l.Reached), EMSEDigits: digitsWithin(l.Reached),
+	}
+}
+
+// digitsWithin returns those that a relative standard error leaves.
+func digitsWithin(relative float64) int {
+	return int(max(0, min(estimateDigits, -math.Log10(relative))))
+}
+
+// simulatedSteady is estimateSteady for an Analysis, which has a state at any step size, and a bound.
+func (q *inquiry) simulatedSteady(ctx context.Context) (Steady, error) {
+	if err := q.planRuns(leastRuns); err != nil {
+		return Steady{}, err
+	}
+	states, answer, err := q.estimateSteady(ctx)
+	if err != nil && !errors.Is(err, errDiverges) {
+		return Steady{}, err
+	}
+	bound, err := q.analysis.trueBound(ctx, 2, math.MaxFloat64)
+	return Steady{answer.Basis, states, bound.betaMax}, err
+}
+
+var errDiverges = errors.New("the filter diverges")
+
+// estimateSteady returns the states and the start of an answer even with errDiverges.
+func (q *inquiry) estimateSteady(ctx context.Context) ([]SteadyState, *report.Answer, error) {
+	limits, bound, err := q.findLimits(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	isStable := func(s simulate.SteadyState) bool { return q.settles(s, bound) }
-	states, err := q.simulateToTolerance(ctx, isStable)
-	if err != nil {
-		return nil, err
+	states := make([]SteadyState, len(limits))
+	for i, l := range limits {
+		states[i] = estimatedState(l, bound)
 	}
-	if !slices.ContainsFunc(states, isStable) {
-		return nil, fmt.Errorf("`Beta`: %g has no steady state, since the filter diverges; "+
-			"use a smaller step size, below what `Question: stability` gives", slices.Min(steps))
+	steps := stepsOf(states)
+	answer := q.newAnswer(steadyTitle, monteCarlo{}.Basis())
+	answer.Detail = fmt.Sprint(", with seed ", q.seed())
+	if !slices.ContainsFunc(states, func(s SteadyState) bool { return s.Stable }) {
+		const format = "`Beta`: %g has no steady state, since %w; " +
+			"use a smaller step size, below what `Question: stability` gives"
+		return states, answer, fmt.Errorf(format, slices.Min(append(steps, math.Inf(1))), errDiverges)
 	}
-	answer, table := q.simulator.newAnswer(q.simulator.Threshold()), q.newSteadyTable(steps)
-	if err := q.simulator.tabulate(ctx, answer, table, "", states, isStable); err != nil {
-		return nil, err
+	if q.Best {
+		addBest(answer, steps[0])
 	}
-	answer.Title, answer.Table, answer.Figure = steadyTitle, table.finish(), figure.SimulatedSteady
+	table := q.estimatedTable(states)
+	var marks []chart.Mark
+	if q.Compare && (!q.Best || steps[0] > 0) {
+		mark, err := q.addIAColumns(ctx, answer, table, steps)
+		if err != nil {
+			return nil, nil, err
+		}
+		marks = append(marks, mark)
+	}
+	answer.Table = table.finish()
 	if bound.isKnown() {
 		value, standing := bound.value()
 		answer.Add("beta_max", "beta_max", value, standing)
 	}
+	if at := slices.IndexFunc(states, func(s SteadyState) bool { return s.Typical }); at >= 0 {
+		answer.Table.Add(typicalKey, func(i int) report.Value { return report.Bool(states[i].Typical) })
+		addTypical(answer, bound, steps[at])
+		marks = append(marks, chart.Mark{Name: "typical runs only", At: bound.low})
+	}
+	answer.Figure = figure.Steady("simulated", marks)
+	q.addEffort(answer, limits)
 	q.addEstimateNotes(answer)
 	q.addSteadyDecibels(answer)
-	q.addStanding(answer)
-	return answer, nil
+	return states, answer, q.addBursts(ctx, answer, states)
 }
 
-// settles reports whether a simulated state is a limit. A bound decides that where one is known.
-// Otherwise a tap beyond the threshold is not enough: tones can make the taps surge in every cycle,
-// and a plant that drifts leads them past any threshold.
-func (q *inquiry) settles(s simulate.SteadyState, bound trueBound) bool {
-	switch {
-	case s.Overflowed > 0 || !s.MSE.Finite():
-		return false
-	case s.Beta == 0 || s.Beta < bound.low:
-		return true
-	case s.Beta >= bound.high:
-		return false
+func (q *inquiry) estimatedTable(states []SteadyState) *steadyTable {
+	value := func(x float64, digits int) report.Value {
+		switch {
+		case math.IsNaN(x):
+			return report.Missing("unsettled")
+		case math.IsInf(x, 0):
+			return report.Missing("unbounded")
+		}
+		return report.Float(x, digits)
 	}
-	const mostGain = 1e4 // over the error's power at zero weights
-	m := q.filter
-	isGrowing := !s.Settled && q.simulator.hasSteadyMSD()
-	isLoud := s.MSE.Mean > mostGain*(m.WantedPower()+m.NoisePower())
-	return s.Diverged.Count == 0 || !isGrowing && !isLoud && !s.Dominated
+	table := q.newSteadyTable(stepsOf(states))
+	means, errs := make([]steadyRow, len(states)), make([]steadyRow, len(states))
+	for i, s := range states {
+		means[i] = steadyRow{
+			s.Stable, value(s.MSE, estimateDigits), value(s.EMSE, estimateDigits), value(s.MSD, estimateDigits),
+			ratio(s.Misadjustment, estimateDigits),
+		}
+		errs[i] = steadyRow{
+			stable: s.Stable,
+			mse:    value(s.MSEStderr, stderrDigits),
+			emse:   value(s.EMSEStderr, stderrDigits),
+			msd:    value(s.MSDStderr, stderrDigits),
+		}
+	}
+	table.addRows(means, "")
+	table.addSquares(errs, "_stderr")
+	return table
 }
 
-// simulateToTolerance learns from a few runs how many bring the standard errors of the MSE and the
-// MSD within the tolerance, and then makes those.
-func (q *inquiry) simulateToTolerance(
-	ctx context.Context, isStable func(simulate.SteadyState) bool,
-) ([]simulate.SteadyState, error) {
-	states, err := q.simulator.Steady(ctx, q.Iterations, q.betas()...)
-	if err != nil || q.Simulate != 0 {
-		return states, err
-	}
-	var updates, worst float64
-	for _, s := range states {
-		updates += float64(s.Iterations)
-		if isStable(s) && s.MSE.Mean > 0 {
-			worst = max(worst, s.MSE.Stderr/s.MSE.Mean)
+// addEffort says what was simulated, and what that reached.
+func (q *inquiry) addEffort(answer *report.Answer, limits []simulate.Limit) {
+	type limit = simulate.Limit
+	answer.Add("seed", "", report.Int(int(q.seed())), "")
+	answer.Add("trials", "", listOf(limits, func(l limit) report.Value { return report.Int(l.Runs) }), "")
+	answer.Add("iterations", "", listOf(limits, func(l limit) report.Value { return report.Int(l.Iterations) }), "")
+	answer.Add("extrapolated", "", listOf(limits, func(l limit) report.Value { return report.Bool(l.Extrapolated) }), "")
+	answer.Add("dominated", "", listOf(limits, func(l limit) report.Value { return report.Bool(l.Dominated) }), "")
+	isSettled := func(l limit) bool { return !math.IsInf(l.Reached, 1) }
+	answer.Add("settled", "", listOf(limits, func(l limit) report.Value { return report.Bool(isSettled(l)) }), "")
+	var worst, unsettled limit
+	var outcomes []outcome
+	for _, l := range limits {
+		if !isSettled(l) {
+			unsettled = l
+		} else if l.Reached > worst.Reached {
+			worst = l
 		}
-		if isStable(s) && s.MSD.Mean > 0 && q.simulator.hasSteadyMSD() {
-			worst = max(worst, s.MSD.Stderr/s.MSD.Mean)
-		}
+		outcomes = append(outcomes, outcome{simulate.Health{Dominated: l.Dominated}, l.Beta})
 	}
-	if worst <= q.tolerance() {
-		return states, nil
+	q.addTolerance(answer, worst.Reached, isSettled(unsettled), "at beta = "+short(worst.Beta))
+	if !isSettled(unsettled) {
+		answer.Note("unsettled", "At beta = %s, some modes of the weights are too slow for the runs to settle "+
+			"within the effort allowed. A figure that depends on them reads unsettled. A smaller `Tolerance` "+
+			"allows more effort, and `Question: curve` shows how far the filter comes in a given time.",
+			short(unsettled.Beta))
 	}
-	const margin = 2 // a variance from so few runs may be half the true one
-	runs := q.affordableRuns(margin*leastRuns*math.Pow(worst/q.tolerance(), 2), updates)
-	if runs == leastRuns {
-		return states, nil
+	q.simulator.warn(answer, outcomes)
+}
+
+// addTolerance takes the largest relative standard error of the figures that are given, and where it is.
+func (q *inquiry) addTolerance(answer *report.Answer, reached float64, isWhole bool, where string) {
+	answer.Add("tolerance_reached", "", report.Float(reached, 2), "")
+	answer.Add("tolerance_met", "", report.Bool(isWhole && reached <= q.tolerance()), "")
+	if reached > q.tolerance() && q.Simulate == 0 {
+		answer.Note("tolerance_unmet", "The tolerance of %g was not met: within the effort allowed, the standard "+
+			"error reaches %.2g of its figure, %s.", q.tolerance(), reached, where)
 	}
-	if err := q.planRuns(runs); err != nil {
-		return nil, err
+}
+
+// typicalKey is that of the column which marks the rows above beta_max.
+const typicalKey = "typical_run"
+
+func addTypical(answer *report.Answer, bound trueBound, beta float64) {
+	value, standing := bound.value()
+	verb := "is"
+	if beta < bound.high {
+		verb = "may be"
 	}
-	return q.simulator.Steady(ctx, q.Iterations, q.betas()...)
+	answer.Note(typicalKey, "The step size %s %s above beta_max, which is %v (%s). A row marked %s is what a "+
+		"typical run does. Above beta_max rare bursts make the true mean squares grow without limit, and a run "+
+		"may blow up at any time.", short(beta), verb, value, standing, typicalKey)
+}
+
+// addBursts warns of the step sizes that are below beta_max, but above the bound of the fourth moments.
+func (q *inquiry) addBursts(ctx context.Context, answer *report.Answer, states []SteadyState) error {
+	steps := stepsOf(slices.DeleteFunc(slices.Clone(states), func(s SteadyState) bool { return !s.Stable || s.Typical }))
+	fourth, err := q.simulator.fourthBound(ctx, steps)
+	addFourth(answer, fourth, steps, "So the true means may lie above these by more than their standard errors.")
+	return err
 }
 
 // addEstimateNotes says what the MSD means if the input leaves some directions of the weights alone.
 func (q *inquiry) addEstimateNotes(answer *report.Answer) {
-	if excited := q.filter.ExcitedDirections(); excited < q.filter.N {
+	if m := q.filter; m != nil && m.ExcitedDirections() < m.N {
 		answer.Note("unexcited", "This input excites only %d of the %d directions of the weights. The MSD keeps "+
-			"the part of w* in the others, which does not reach the error.", excited, q.filter.N)
+			"the part of w* in the others, which does not reach the error.", m.ExcitedDirections(), m.N)
 	}
 	addWiener(answer)
-}
-
-// addStanding ends each row of a CSV file with the standing, which the other formats have in their heading.
-func (q *inquiry) addStanding(answer *report.Answer) {
-	if q.Format != export.CSV {
-		return
-	}
-	standing := report.Text(string(answer.Standing))
-	answer.Table = answer.Table.With("standing", func([]report.Value) report.Value { return standing })
-}
-
-// planSteadyRuns refuses the one step size at which a simulation would show a false limit.
-func (q *inquiry) planSteadyRuns() error {
-	if !q.filter.DriftVar.IsZero() && slices.Contains(q.betas(), 0) {
-		return model.Invalid("Beta", "a filter that does not adapt has no steady state under drift")
-	}
-	return q.planRuns(leastRuns)
 }

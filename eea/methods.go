@@ -3,6 +3,7 @@ package eea
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"eea/eea/internal/closure"
@@ -15,7 +16,7 @@ import (
 	"eea/moments"
 )
 
-// A Method is a way of finding a bound.
+// A Method is a way of finding a bound. Exact also holds a prediction to the equations of the moments.
 type Method string
 
 // The methods.
@@ -39,14 +40,20 @@ type row struct {
 	// covers, if set, narrows that to some filters.
 	covers func(*Analysis, method.Need) bool
 	open   func(*Analysis) method.Method
-	// mostUnasked, if positive, is the most states for which it finds a bound unasked. Beyond
-	// that, or if it refuses, the next row has its turn.
-	mostUnasked float64
+	// unasked, if set, says how far the method goes when the options name none. Beyond that, or if
+	// it refuses, the next row has its turn.
+	unasked func(*Analysis, method.Need) reach
 	// offers are the options under which it is suggested in place of a method that has refused.
 	offers []offer
 }
 
-// An offer is some options, and what they give.
+// A reach is two numbers of states. Up to the first a method answers at once, and up to the second if
+// no later row can. With none, it is not even checked.
+type reach struct{ first, last float64 }
+
+func unlimited() reach { return reach{math.Inf(1), math.Inf(1)} }
+
+// An offer is some options, and what they give. What the default gives depends on the request.
 type offer struct {
 	gives   string
 	options Options
@@ -79,16 +86,16 @@ func table() []row {
 		open: func(a *Analysis) method.Method { return theory.Method{Subject: a.subject} },
 	}, {
 		name: "closure", asked: append(untruncated, independent, ordered), kinds: predictions | method.Equations,
-		open:        openClosure,
-		mostUnasked: mostDefaultStates,
+		open:    openClosure,
+		unasked: closureReach,
 		offers: []offer{
-			{"the exact answer", Options{}},
+			{"", Options{}},
 			{"an approximation", Options{Order: 2}},
 			{"an approximation", Options{IA: true}}, // in closed form, where that covers the filter
 		},
 	}, {
 		name: "simulation", asked: []Method{unnamed}, kinds: method.Limit | method.Curve,
-		covers: (*Analysis).needsSimulation,
+		covers: func(_ *Analysis, need method.Need) bool { return need.MaySimulate },
 		open:   func(*Analysis) method.Method { return monteCarlo{} },
 	}, {
 		name: "particles", asked: []Method{unnamed, Particles}, kinds: method.Bound,
@@ -96,12 +103,55 @@ func table() []row {
 		open: func(a *Analysis) method.Method {
 			return particles.NewMethod(a.subject, a.options.tolerance(), a.options.seed())
 		},
-		offers: []offer{{"an estimate", Options{Method: Particles}}},
+		unasked: particlesReach,
+		offers:  []offer{{"an estimate", Options{Method: Particles}}},
 	}, {
 		name: "edge", asked: []Method{unnamed, Edge}, kinds: method.Edge,
 		open:   func(a *Analysis) method.Method { return edge.Method{Subject: a.subject} },
 		offers: []offer{{"the step size at which a run blows up", Options{Method: Edge}}},
 	}}
+}
+
+// closureReach gives a prediction wherever that is exact and fits, and a bound only where that is quick.
+func closureReach(a *Analysis, need method.Need) reach {
+	const mostTaps = 100 // no exact model is nearly so long, and checking one can take seconds
+	m := a.subject.Model
+	hasMean := m != nil && !m.IsZeroMeanRandom() // then the search for the bound of so many states takes minutes
+	switch {
+	case a.hasLongPath(need), need.MaySimulate && m != nil && (m.Algorithm.IsNormalised() || m.N > mostTaps):
+		return reach{}
+	case hasMean && (need.Kind == method.Bound || need.Kind == method.Limit && need.MaySimulate):
+		return reach{mostDefaultStates, mostDefaultStates}
+	case need.Kind == method.Bound:
+		return reach{mostDefaultStates, math.Inf(1)}
+	}
+	return unlimited()
+}
+
+func particlesReach(a *Analysis, need method.Need) reach {
+	if a.hasLongPath(need) {
+		return reach{}
+	}
+	return unlimited()
+}
+
+// hasLongPath reports whether a recursion has so many delayed weights that no method has its moments.
+// Writing it down, only to be refused, would take longer than the edge or a simulation.
+func (a *Analysis) hasLongPath(need method.Need) bool {
+	const mostDelayedWeights = 16_000
+	m := a.subject.Model
+	hasOtherWay := need.MaySimulate || need.Kind == method.Bound && need.Moment == 2
+	return hasOtherWay && m != nil && m.N*(len(m.PathTaps())-1) > mostDelayedWeights
+}
+
+// monteCarlo is the method of the row for simulation. It is no method.Predictor, since it has no
+// bound, and must have every step size before it starts.
+type monteCarlo struct{}
+
+func (monteCarlo) Check(method.Need) (float64, error) { return 0, nil }
+
+func (monteCarlo) Basis() report.Basis {
+	return report.Basis{Method: "simulation", Standing: report.Estimate}
 }
 
 func (a *Analysis) hasLoneTone() bool {
@@ -151,28 +201,35 @@ func (r methodRefusal) Unwrap() error { return r.error }
 
 func (r methodRefusal) Is(target error) bool { return r.tooLarge && target == ErrTooLarge }
 
+var errBeyondReach = fmt.Errorf("the moments of this filter are %w", ErrTooLarge)
+
 // choose returns the method that meets a need.
 func (a *Analysis) choose(need method.Need) (method.Method, error) {
 	var costly method.Method
 	refusal := methodRefusal{error: model.Invalid("Method", "%s finds only a bound", a.options.Method)}
 	for _, r := range a.candidates(need) {
-		m := a.open(r)
-		states, err := a.check(r, need)
-		yields := r.mostUnasked > 0 && need.Kind == method.Bound && a.options.asked() == unnamed
+		yields := r.unasked != nil && a.options.asked() == unnamed
+		limit := unlimited()
+		if yields {
+			limit = r.unasked(a, need)
+		}
+		states, err := 0.0, errBeyondReach
+		if limit != (reach{}) {
+			states, err = a.check(r, need)
+		}
 		switch {
-		case err == nil && yields && states > r.mostUnasked:
-			costly = m
-		case err == nil:
-			return m, nil
-		default:
+		case err == nil && states <= limit.first:
+			return a.open(r), nil
+		case err == nil && states <= limit.last:
+			costly = a.open(r)
+		case err != nil:
 			refusal = methodRefusal{err, refusal.tooLarge || errors.Is(err, ErrTooLarge)}
 		}
 		if !yields {
 			break
 		}
 	}
-	// With a mean, closing so many states takes minutes, and the edge answers in their place.
-	if costly == nil || a.subject.Model != nil && !a.subject.Model.IsZeroMeanRandom() {
+	if costly == nil {
 		return nil, refusal
 	}
 	return costly, nil
@@ -185,7 +242,13 @@ func (a *Analysis) bounder(need method.Need) (method.Bounder, error) {
 	return bounder, err
 }
 
-// predictor returns the method that finds the mean squares, in the limit or along a curve.
+// simulates reports whether the mean squares are to be estimated from runs of the filter.
+func (a *Analysis) simulates(kind method.Kind) bool {
+	m, _ := a.choose(method.Need{Kind: kind, Moment: 2, MaySimulate: true})
+	return m == monteCarlo{}
+}
+
+// predictor returns the method that computes the mean squares, in the limit or along a curve.
 func (a *Analysis) predictor(kind method.Kind) (method.Predictor, error) {
 	m, err := a.choose(method.Need{Kind: kind, Moment: 2})
 	predictor, _ := m.(method.Predictor)

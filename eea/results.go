@@ -53,7 +53,12 @@ func (a *Analysis) Stability(ctx context.Context, o StabilityOptions) (Stability
 		return Stability{}, err
 	}
 	q.Moment = o.Moment
-	s, answer, err := q.stability(ctx)
+	var s method.Stability
+	var answer *report.Answer
+	err = a.timed(ctx, func(ctx context.Context) (err error) {
+		s, answer, err = q.stability(ctx)
+		return err
+	})
 	if err != nil {
 		return Stability{}, q.refusal(ctx, err)
 	}
@@ -62,23 +67,25 @@ func (a *Analysis) Stability(ctx context.Context, o StabilityOptions) (Stability
 
 // A SteadyState is the limit of the learning curve at the step size Beta: its MSE, EMSE, MSD and
 // Misadjustment, which are +Inf unless it is Stable, with the Digits and EMSEDigits that are right.
+// An estimate also has MSEStderr, EMSEStderr and MSDStderr, and is Typical above beta_max.
 type SteadyState = method.SteadyState
 
 // Steady is the steady states of a sweep of step sizes.
 type Steady struct {
 	report.Basis
-	States  []SteadyState
-	BetaMax float64 // by the same method
+	States []SteadyState
+	// BetaMax is by the same method. Beside a simulation it is rough, or NaN if no method has it.
+	BetaMax float64
 }
 
-// Steady returns the steady state at each step size. At 0 the weights never move, so
-// that is the state at k = 0.
+// Steady returns the steady state at each step size: exact where that fits, and otherwise an
+// estimate to the Tolerance. At 0 the weights never move, so that is the state at k = 0.
 func (a *Analysis) Steady(ctx context.Context, steps ...float64) (Steady, error) {
 	return a.steady(ctx, steps, false)
 }
 
-// BestStep returns the one steady state with the least MSD, at a step size rounded to 4
-// digits. Under drift there is always one. Otherwise the least is usually approached as the
+// BestStep returns the one steady state with the least MSD, at a step size rounded to 4 digits, or
+// to 3 in an estimate. Under drift there is always one. Otherwise the least is usually approached as the
 // step size falls to zero: then its Beta is 0, and it holds those limits.
 func (a *Analysis) BestStep(ctx context.Context) (Steady, error) { return a.steady(ctx, nil, true) }
 
@@ -88,12 +95,25 @@ func (a *Analysis) steady(ctx context.Context, steps []float64, best bool) (Stea
 		return Steady{}, err
 	}
 	q.Best = best
-	s, err := q.sweep(ctx, a, steps)
+	find := q.computedSteady
+	if a.simulates(method.Limit) {
+		find = q.simulatedSteady
+	}
+	var s Steady
+	err = a.timed(ctx, func(ctx context.Context) (err error) {
+		s, err = find(ctx)
+		return err
+	})
 	if err != nil {
 		return Steady{}, q.refusal(ctx, err)
 	}
+	return s, nil
+}
+
+func (q *inquiry) computedSteady(ctx context.Context) (Steady, error) {
+	s, err := q.sweep(ctx, q.analysis, q.betas())
 	answer := &report.Answer{Basis: s.Basis}
-	if a.options.truncates() {
+	if err == nil && q.truncates() {
 		err = q.addVerdicts(ctx, answer, stepsOf(s.States))
 	}
 	s.Basis = answer.Basis
@@ -134,10 +154,32 @@ type Curve struct {
 	// Digits is how many are right in every value: 12, unless some update has removed nearly all
 	// of the error, which takes one tap and nearly binary input.
 	Digits int
+
+	// The standard errors of an estimate; otherwise nil and 0.
+	MSEStderr, MSDStderr []float64
+	FinalMSDStderr       float64
+	Typical              bool // as in a SteadyState
 }
 
-// Curve returns the learning curve under a rule, such as Constant(0.05).
-func (a *Analysis) Curve(ctx context.Context, rule Rule, iterations int) (Curve, error) {
+// Curve returns the learning curve under a rule, such as Constant(0.05): exact where that fits, and
+// otherwise an estimate. A rule that reads the moments, as Greedy's does, cannot be simulated.
+func (a *Analysis) Curve(ctx context.Context, rule Rule, iterations int) (c Curve, err error) {
+	err = a.timed(ctx, func(ctx context.Context) (err error) {
+		var steps []float64
+		if method.CheckIterations(iterations) == nil && a.simulates(method.Curve) {
+			steps, err = fixedSteps(rule, iterations)
+		}
+		if steps != nil {
+			c, err = a.simulatedCurve(ctx, steps)
+		} else if err == nil {
+			c, err = a.computedCurve(ctx, rule, iterations)
+		}
+		return err
+	})
+	return c, err
+}
+
+func (a *Analysis) computedCurve(ctx context.Context, rule Rule, iterations int) (Curve, error) {
 	m, err := a.predictor(method.Curve)
 	if err = cmp.Or(method.CheckIterations(iterations), err); err != nil {
 		return Curve{}, err
@@ -170,11 +212,19 @@ type BuildOptions struct {
 // Build returns y(k+1) = A y(k) + b in exact arithmetic. Its states are moments of powers
 // of the samples, as published, except at a positive order, where they are moments of the
 // law's monic orthogonal polynomials and the moments of u cannot be symbols.
-func (a *Analysis) Build(ctx context.Context, o BuildOptions) (*system.System, error) {
-	return a.equations().Build(ctx, closure.Form(o))
+func (a *Analysis) Build(ctx context.Context, o BuildOptions) (s *system.System, err error) {
+	err = a.timed(ctx, func(ctx context.Context) (err error) {
+		s, err = a.equations().Build(ctx, closure.Form(o))
+		return err
+	})
+	return s, err
 }
 
 // Count returns the size of the system that Build would return.
-func (a *Analysis) Count(ctx context.Context, o BuildOptions) (int, error) {
-	return a.equations().Count(ctx, closure.Form(o))
+func (a *Analysis) Count(ctx context.Context, o BuildOptions) (size int, err error) {
+	err = a.timed(ctx, func(ctx context.Context) (err error) {
+		size, err = a.equations().Count(ctx, closure.Form(o))
+		return err
+	})
+	return size, err
 }

@@ -75,7 +75,8 @@ func (s *simulator) newAnswer(threshold float64) *report.Answer {
 	m := q.filter
 	o := s.Options()
 	detail := fmt.Sprintf(" from %d runs, with seed %d", o.Trials, o.Seed)
-	answer := q.newAnswer("", report.Basis{Method: "simulation", Standing: report.Estimate, Detail: detail})
+	answer := q.newAnswer("", monteCarlo{}.Basis())
+	answer.Detail = detail
 	answer.Add("trials", "", report.Int(o.Trials), "")
 	answer.Add("seed", "", report.Int(int(o.Seed)), "")
 	answer.Add("threshold", "", whole(threshold), "")
@@ -104,15 +105,23 @@ func (s *simulator) newAnswer(threshold float64) *report.Answer {
 }
 
 func (s *simulator) addCurves(ctx context.Context, answer *report.Answer, iterations int) error {
+	fourth, err := s.fourthBound(ctx, s.q.betas())
+	if err == nil && fourth.isKnown() { // otherwise every step is far below both bounds, or neither is known
+		err = s.q.addVerdicts(ctx, answer, s.q.betas())
+	}
+	if err != nil {
+		return err
+	}
+	return s.tabulateCurves(ctx, answer, iterations, fourth)
+}
+
+// tabulateCurves takes the bound of the fourth moments.
+func (s *simulator) tabulateCurves(ctx context.Context, answer *report.Answer, iterations int, fourth trueBound) error {
 	schedules := s.q.schedules()
 	steps := s.q.betas()
 	stream, err := s.Stream(ctx, iterations, schedules...)
 	if err != nil {
 		return err
-	}
-	fourth, err := s.fourthBound(ctx, steps)
-	if err == nil && fourth.isKnown() { // otherwise every step is far below both bounds, or neither is known
-		err = s.q.addVerdicts(ctx, answer, steps)
 	}
 	answer.Title = "Simulated learning curve"
 	answer.Figure = figure.SimulatedCurves
@@ -131,7 +140,7 @@ func (s *simulator) addCurves(ctx context.Context, answer *report.Answer, iterat
 		}
 		return err
 	}
-	return err
+	return nil
 }
 
 // addEndings adds single values, or lists for a sweep.

@@ -17,7 +17,11 @@ type simulator struct {
 }
 
 func (q *inquiry) simulationOptions(trials int) simulate.Options {
-	return simulate.Options{Trials: trials, Seed: q.seed(), MaxMemory: q.MaxMemory, Progress: q.Progress}
+	o := simulate.Options{Trials: trials, Seed: q.seed(), MaxMemory: q.MaxMemory, Progress: q.Progress}
+	if q.analysis != nil {
+		o.Progress = q.analysis.subject.Progress // which an Analysis times
+	}
+	return o
 }
 
 func (q *inquiry) newSimulator(o simulate.Options) (_ *simulator, err error) {
@@ -74,29 +78,16 @@ func (s *simulator) addSteady(
 	if err != nil {
 		return err
 	}
-	return s.tabulate(ctx, answer, table, suffix, states, func(simulate.SteadyState) bool { return true })
-}
-
-// tabulate adds simulated steady states. It gives no figures for those that are not stable.
-func (s *simulator) tabulate(
-	ctx context.Context, answer *report.Answer, table *steadyTable, suffix string,
-	states []simulate.SteadyState, isStable func(simulate.SteadyState) bool,
-) error {
 	rows := make([]steadyRow, len(states))
-	var steps []float64
 	var outcomes, moving []outcome
 	for i, state := range states {
-		if !isStable(state) {
-			continue
-		}
 		misadjustment := ratio(state.Misadjustment, estimateDigits)
 		rows[i] = steadyRow{true, meanOf(state.MSE), meanOf(state.EMSE), meanOf(state.MSD), misadjustment}
-		if !s.hasSteadyMSD() {
+		if !s.HasSteadyMSD() {
 			rows[i].msd = report.Missing("unbounded")
 		}
-		steps = append(steps, state.Beta)
 		outcomes = append(outcomes, outcome{state.Health, state.Beta})
-		if !state.Settled && state.Diverged.Count == 0 && s.hasSteadyMSD() {
+		if !state.Settled && state.Diverged.Count == 0 && s.HasSteadyMSD() {
 			moving = append(moving, outcome{state.Health, state.Beta})
 		}
 	}
@@ -109,10 +100,7 @@ func (s *simulator) tabulate(
 	type state = simulate.SteadyState
 	addError := func(key string, of func(state) simulate.Estimate) {
 		table.Add(key+suffix+"_stderr", func(i int) report.Value {
-			switch {
-			case !rows[i].stable:
-				return report.Missing("unstable")
-			case states[i].Beta >= fourth.betaMax, key == "msd" && !s.hasSteadyMSD():
+			if states[i].Beta >= fourth.betaMax || key == "msd" && !s.HasSteadyMSD() {
 				return report.Missing("undefined")
 			}
 			return stderrOf(of(states[i]))
@@ -135,13 +123,6 @@ func (s *simulator) tabulate(
 	s.warn(answer, outcomes)
 	addFourth(answer, fourth, steps, scatterOfLimits)
 	return nil
-}
-
-// hasSteadyMSD is false if the plant drifts in directions that the input never excites, where no
-// filter can follow it.
-func (s *simulator) hasSteadyMSD() bool {
-	m := s.q.filter
-	return m == nil || s.Options().Signal != nil || m.DriftVar.IsZero() || m.ExcitedDirections() == m.N
 }
 
 // An outcome is how the runs of one schedule fared.

@@ -44,9 +44,6 @@ func (q *inquiry) planStability(ctx context.Context) (work, error) {
 		return q.planCertificate()
 	case q.Digits != 0:
 		return q.planPreciseStability()
-	case q.mayGiveEdge() && hasLongPath(*q.filter):
-		q.plays = true
-		return q.edgeInPlace, nil
 	}
 	m, err := q.analysis.bounder(q.boundNeed())
 	switch mayGiveEdge := q.mayGiveEdge(); {

@@ -35,11 +35,15 @@ func (q *inquiry) planSteady(ctx context.Context) (work, error) {
 		)
 	case !q.Best && len(q.Beta) == 0:
 		return nil, q.requireBeta()
-	case q.isEstimated(method.Limit):
-		return q.estimatedSteady, q.planSteadyRuns()
 	}
-	if err := cmp.Or(q.exclude("Best", "Beta", "Plot"), q.checkPrediction()); err != nil {
+	if err := cmp.Or(q.exclude("Best", "Beta", "Plot"), q.checkChoice()); err != nil {
 		return nil, err
+	}
+	if q.analysis.simulates(method.Limit) {
+		return func(ctx context.Context) (*report.Answer, error) {
+			_, answer, err := q.estimateSteady(ctx)
+			return answer, err
+		}, q.planEstimatedSteady()
 	}
 	return q.steady, q.planPrediction(method.Limit)
 }
@@ -47,11 +51,18 @@ func (q *inquiry) planSteady(ctx context.Context) (work, error) {
 // planPrediction checks the method of a prediction, and of all that stands beside it.
 func (q *inquiry) planPrediction(kind method.Kind) error {
 	_, err := q.analysis.predictor(kind)
-	if err == nil && q.Compare {
-		_, err = q.analysis.AtOrder(0).predictor(kind)
+	if err == nil {
+		err = q.planComparison(kind)
 	}
 	if err == nil && q.Simulate != 0 {
 		q.simulator, err = q.newSimulator(q.simulationOptions(q.Simulate))
+	}
+	return err
+}
+
+func (q *inquiry) planComparison(kind method.Kind) (err error) {
+	if q.Compare {
+		_, err = q.analysis.AtOrder(0).predictor(kind)
 	}
 	return err
 }
@@ -141,20 +152,25 @@ func (q *inquiry) newSteadyTable(steps []float64) *steadyTable {
 	return t
 }
 
+func (t *steadyTable) addColumn(rows []steadyRow, key string, value func(steadyRow) report.Value) {
+	t.Add(key, func(i int) report.Value {
+		if !rows[i].stable {
+			return report.Missing("unstable")
+		}
+		return value(rows[i])
+	})
+}
+
+func (t *steadyTable) addSquares(rows []steadyRow, suffix string) {
+	t.addColumn(rows, "mse"+suffix, func(r steadyRow) report.Value { return r.mse })
+	t.addColumn(rows, "emse"+suffix, func(r steadyRow) report.Value { return r.emse })
+	t.addColumn(rows, "msd"+suffix, func(r steadyRow) report.Value { return r.msd })
+}
+
 func (t *steadyTable) addRows(rows []steadyRow, suffix string) {
-	add := func(key string, value func(steadyRow) report.Value) {
-		t.Add(key+suffix, func(i int) report.Value {
-			if !rows[i].stable {
-				return report.Missing("unstable")
-			}
-			return value(rows[i])
-		})
-	}
-	add("mse", func(r steadyRow) report.Value { return r.mse })
-	add("emse", func(r steadyRow) report.Value { return r.emse })
-	add("msd", func(r steadyRow) report.Value { return r.msd })
+	t.addSquares(rows, suffix)
 	t.late = append(t.late, func() {
-		add("misadjustment", func(r steadyRow) report.Value { return r.misadjustment })
+		t.addColumn(rows, "misadjustment"+suffix, func(r steadyRow) report.Value { return r.misadjustment })
 	})
 }
 
@@ -197,13 +213,11 @@ func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 	marks := []chart.Mark{{Name: a.options.name() + " bound", At: own.betaMax.Float()}}
 	runs := !q.Best || steps[0] > 0 // no filter runs at the limit of small steps
 	if q.Compare && runs {
-		ia, err := q.steadyColumn(ctx, a.AtOrder(0), steps)
+		mark, err := q.addIAColumns(ctx, answer, table, steps)
 		if err != nil {
 			return nil, err
 		}
-		table.addRows(ia.rows, "_ia")
-		answer.Add("beta_max_ia", "IA bound", ia.betaMax, "")
-		marks = append(marks, chart.Mark{Name: "IA bound", At: ia.betaMax.Float()})
+		marks = append(marks, mark)
 	}
 	if q.simulator != nil && runs {
 		q.simulator.addTrials(answer)
@@ -219,6 +233,19 @@ func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 	addWiener(answer)
 	q.addSteadyDecibels(answer)
 	return answer, err
+}
+
+// addIAColumns returns the mark of IA's bound.
+func (q *inquiry) addIAColumns(
+	ctx context.Context, answer *report.Answer, table *steadyTable, steps []float64,
+) (chart.Mark, error) {
+	ia, err := q.steadyColumn(ctx, q.analysis.AtOrder(0), steps)
+	if err != nil {
+		return chart.Mark{}, err
+	}
+	table.addRows(ia.rows, "_ia")
+	answer.Add("beta_max_ia", "IA bound", ia.betaMax, "")
+	return chart.Mark{Name: "IA bound", At: ia.betaMax.Float()}, nil
 }
 
 func addBest(answer *report.Answer, beta float64) {

@@ -50,10 +50,13 @@ func (q *inquiry) refusal(ctx context.Context, err error) error {
 	var candidates []Suggestion
 	invalid, isInvalid := errors.AsType[*model.InvalidError](err)
 	_, byMethod := errors.AsType[methodRefusal](err)
+	overrun, isTooLong := errors.AsType[*Overrun](err)
 	switch {
 	case isInvalid && invalid.Missing:
 		completed := q.completed(ctx)
 		candidates = append([]Suggestion{completed}, q.otherWays(ctx, completed.Request)...)
+	case isTooLong:
+		candidates = q.quickerWays(ctx, overrun)
 	case byMethod, errors.Is(err, ErrTooLarge), errors.Is(err, ErrOutOfReach), errors.Is(err, method.ErrBeyondMethod):
 		candidates = q.otherWays(ctx, q.Request)
 	}
@@ -112,6 +115,8 @@ func (q *inquiry) isPromising() bool {
 	switch {
 	case q.plays:
 		return model.Equal(m.PathTaps(), m.EstimateTaps())
+	case q.Question == AskSteady && q.estimates:
+		return q.Best && bound > 0 || !q.Best && slices.Min(q.betas()) < max(bound, typicalGuide(*m))
 	case q.Question == AskStability && q.analysis.hasLoneTone():
 		return !m.HasPath()
 	case bound == 0:
@@ -128,6 +133,14 @@ func (q *inquiry) isPromising() bool {
 		return slices.Max(q.Steps.floats) < bound
 	}
 	return len(q.Beta) == 0 || 0 < slices.Min(q.betas()) && slices.Max(q.betas()) < bound
+}
+
+// typicalGuide returns a step size below which typical runs settle, or 0 for a filter that it does not cover.
+func typicalGuide(m model.Model) float64 {
+	if m.HasPath() || m.Input.Kurtosis().Float() > mostPromisingKurtosis {
+		return 0
+	}
+	return stepScale(m) / 2
 }
 
 // mostPromisingKurtosis is the highest at which particles have been checked against exact bounds.
@@ -160,11 +173,12 @@ func (q *inquiry) otherWays(ctx context.Context, r Request) (ways []Suggestion) 
 	}
 	for _, row := range table() {
 		for _, o := range row.offers {
-			// Without a method, the default may be an estimate, which has its own offer.
-			if next := r.by(o.options); next.Question != AskStability || next.asked() != unnamed {
-				add(next, o.gives, o.options.change())
-			} else if q.trial(next).isExact(ctx) {
-				add(next, o.gives, o.options.change())
+			next, gives := r.by(o.options), o.gives
+			if next.asked() == unnamed {
+				gives = q.trial(next).defaultGives(ctx)
+			}
+			if gives != "" {
+				add(next, gives, o.options.change())
 			}
 		}
 	}
@@ -174,9 +188,18 @@ func (q *inquiry) otherWays(ctx context.Context, r Request) (ways []Suggestion) 
 	return ways
 }
 
-func (q *inquiry) isExact(ctx context.Context) bool {
+// defaultGives says what a request that names no method would get. It is empty for a bound that is
+// not exact, which has offers of its own.
+func (q *inquiry) defaultGives(ctx context.Context) string {
 	_, err := q.plan(ctx)
-	return err == nil && !q.estimates && !q.plays
+	isPrediction := q.Question == AskCurve || q.Question == AskSteps
+	switch {
+	case err != nil, q.Question == AskStability && (q.estimates || q.plays):
+		return ""
+	case q.estimates, isPrediction && q.Moment == 0 && !q.Spread && q.analysis.simulates(method.Curve):
+		return "an estimate"
+	}
+	return "the exact answer"
 }
 
 // asksAs reports whether two requests about one filter are for the same work.
@@ -219,7 +242,7 @@ const suggestedTrials = 100
 func (r Request) simulation(steps []model.Number) Request {
 	return Request{
 		Question: AskSimulation, Beta: steps, Stream: r.Stream,
-		Options: Options{Seed: r.Seed, MaxMemory: r.MaxMemory, Progress: r.Progress},
+		Options: Options{Seed: r.Seed, MaxMemory: r.MaxMemory, MaxTime: r.MaxTime, Progress: r.Progress},
 		Model:   r.Model, Recursion: r.Recursion, M: r.M, L: r.L, InputPower: r.InputPower, SNR: r.SNR,
 		XiRule: r.XiRule, Stated: r.Stated, Stored: r.Stored,
 	}

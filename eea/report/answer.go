@@ -3,6 +3,7 @@
 package report
 
 import (
+	"io"
 	"math"
 
 	"eea/eea/chart"
@@ -31,6 +32,10 @@ type Answer struct {
 
 	// Figure, if set, draws the result, given the table's columns.
 	Figure func(Data) chart.Figure
+
+	// Gate, if set, runs the writing of the answer, which may be long work. It can refuse that before
+	// anything has reached the writer.
+	Gate func(w io.Writer, write func(io.Writer) error) error
 }
 
 // A Fact is a single result. Text omits it if it has no Label, and the other formats if

@@ -7,8 +7,7 @@ import (
 	"strings"
 )
 
-// writeCSV writes the table and nothing else, so that any program can read it. An estimate's
-// table shows what it is by its errors, but an approximation's could pass for exact, and so
+// writeCSV writes the table and nothing else, so that any program can read it. Unless it is exact,
 // each of its rows ends with the standing. An answer without a table is one row of facts.
 func (a *Answer) writeCSV(out io.Writer) error {
 	t, standing := a.Table, Text(string(a.Standing))
@@ -19,7 +18,7 @@ func (a *Answer) writeCSV(out io.Writer) error {
 			{Key: "standing", Value: standing},
 			{Key: "assumptions", Value: Text(strings.Join(a.AssumptionTexts(), "; "))},
 		}))
-	case a.Standing != Exact && a.Method != "simulation":
+	case a.Standing != Exact:
 		t = t.With("standing", func([]Value) Value { return standing })
 	}
 	w := csv.NewWriter(out)

@@ -70,9 +70,12 @@ func (t *Table) With(key string, value func(row []Value) Value) *Table {
 	return wider
 }
 
+// IsStreamed reports whether the rows are yet to be made.
+func (t *Table) IsStreamed() bool { return t.held == nil }
+
 // Hold makes every row of a streamed table, and keeps them.
 func (t *Table) Hold() error {
-	if t.held != nil {
+	if !t.IsStreamed() {
 		return nil
 	}
 	err := t.Rows(func(row ...Value) error {

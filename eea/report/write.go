@@ -60,6 +60,13 @@ func (s Style) notes(a *Answer) []string {
 // Write writes the answer. Text, CSV and JSON serve any, and the other formats those that
 // have a system, formulas or step sizes.
 func (a *Answer) Write(ctx context.Context, w io.Writer, format Format, style Style) error {
+	if a.Gate == nil {
+		return a.write(ctx, w, format, style)
+	}
+	return a.Gate(w, func(w io.Writer) error { return a.write(ctx, w, format, style) })
+}
+
+func (a *Answer) write(ctx context.Context, w io.Writer, format Format, style Style) error {
 	switch {
 	case a.System != nil:
 		return a.writeSystem(ctx, w, format, style)

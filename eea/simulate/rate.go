@@ -35,10 +35,12 @@ func (s *modelSubject) rate(beta float64) float64 {
 	return min(1, beta*(weakest+m.Leak.Float()))
 }
 
+const mostLags = 64
+
 // weakestMode returns the least size of an eigenvalue that the input excites, relative to the power
-// that the update sees. It takes at most the first 64 lags.
+// that the update sees. It takes at most the first mostLags.
 func (s *modelSubject) weakestMode() float64 {
-	const mostLags = 64
+
 	const unexcited = 1e-9
 	n := min(s.model.N, mostLags)
 	path := model.Floats(s.model.PathTaps())

@@ -55,6 +55,9 @@ type subject interface {
 	limits(iterations int) Limits
 	// rate estimates the share by which the slowest mode of the weights changes at each update.
 	rate(beta float64) float64
+	// outset and modes say where the runs for a steady state start, and how fast they forget that.
+	outset() outset
+	modes(outset) []mode
 }
 
 // A shape is the size of a subject's batches.

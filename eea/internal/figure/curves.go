@@ -46,6 +46,11 @@ func compared(d report.Data, method, key, label string) chart.Panel {
 	if own.Low != nil {
 		own.Name += ", ± one deviation between runs"
 	}
+	if stderrs := d[key+"_stderr"]; stderrs != nil {
+		own = banded(own, stderrs, 2)
+		own.Name += ", ± 2 standard errors"
+		own.Points = d["k"] == nil
+	}
 	panel := chart.Panel{X: axis, Y: decibels(label), Series: []chart.Series{own}}
 	for _, other := range []struct{ suffix, name string }{
 		{"_ia", "IA"}, {"_exact", "exact"}, {"_next", "one-step rule"}, {"_under_ia", method + ", with IA's steps"},

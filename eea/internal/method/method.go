@@ -54,6 +54,8 @@ type Need struct {
 	Moment int
 	// Spread says that the products of two squares are wanted too.
 	Spread bool
+	// MaySimulate says that an estimate from runs of the filter will do.
+	MaySimulate bool
 	// For a Bound: the step sizes whose decay is wanted, and whether to trace that up to the bound.
 	Steps []float64
 	Trace bool

@@ -19,6 +19,13 @@ type SteadyState struct {
 	Digits int
 	// EMSEDigits is the same for the EMSE, which has fewer near a change of its sign.
 	EMSEDigits int
+
+	// The standard errors are 0 unless the state is an estimate. Then a figure that could not be
+	// settled is NaN, and Stable is false only if the runs diverge.
+	MSEStderr, EMSEStderr, MSDStderr float64
+	// Typical says that the step size is above beta_max, or may be. The estimate is then what a typical
+	// run does, and the true means are infinite.
+	Typical bool
 }
 
 // Unstable returns the state of a filter that does not settle.

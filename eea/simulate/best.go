@@ -1,0 +1,98 @@
+package simulate
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"eea/eea/model"
+)
+
+// ErrNoBestStep says that the runs settled at no step size that was tried.
+var ErrNoBestStep = errors.New("no step size was found at which the runs settle, so none is best")
+
+// Best returns the steady state with the least MSD, at a step size of 3 digits. Without drift that is
+// usually approached as the step size falls: then its Beta is 0, and it holds those limits.
+// Every step size that is tried sees the same samples.
+func (s *Simulation) Best(ctx context.Context, goal Goal) (Limit, error) {
+	const searchSteps = 16 // about so many are tried
+	if !s.HasSteadyMSD() {
+		return Limit{}, model.Invalid("Best", "needs a steady MSD, but the plant drifts where the input is silent")
+	}
+	e, err := s.newEstimator(goal, 1)
+	if err != nil {
+		return Limit{}, err
+	}
+	rough, err := s.newEstimator(goal, searchSteps)
+	if err != nil {
+		return Limit{}, err
+	}
+	rough.task = "finding the best step"
+	var beta float64
+	if e.drifts() || e.atZero[deviation] != 0 { // no MSD is below 0
+		if beta, err = rough.search(ctx); err != nil {
+			return Limit{}, err
+		}
+	}
+	return e.limit(ctx, beta)
+}
+
+// search halves the step size, from one at which the filter diverges, until the MSD has risen again.
+func (e *estimator) search(ctx context.Context) (_ float64, err error) {
+	const (
+		highestLoad = 2
+		smallLoad   = 0.02 // below which the MSD is straight in the step size, unless the plant drifts
+		mostHalves  = 80
+		risen       = 1.2
+	)
+	msd := func(beta float64) float64 {
+		var l Limit
+		if err == nil {
+			l, err = e.limit(ctx, beta)
+		}
+		if err != nil || math.IsNaN(l.MSD.Mean) {
+			return math.Inf(1)
+		}
+		return l.MSD.Mean
+	}
+	load := e.load
+	if load == 0 {
+		load = 1
+	}
+	best, least := 0.0, math.Inf(1)
+	beta := highestLoad / load
+	for range mostHalves {
+		beta /= 2
+		value := msd(beta)
+		if value < least {
+			best, least = beta, value
+		}
+		isSmall := beta*load < smallLoad
+		if value > risen*least || isSmall && (!e.drifts() || math.IsInf(value, 1)) {
+			break
+		}
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case best == 0:
+		return 0, ErrNoBestStep
+	case !e.drifts() && e.canExtrapolate(0, nodeLoad) && msd(0) <= least*(1+e.goal.Tolerance):
+		return 0, err
+	}
+	for _, ratio := range []float64{2, math.Sqrt2} {
+		best = vertex(msd, best, ratio)
+	}
+	return model.Rounded(best, 3).Float(), err
+}
+
+// vertex returns the lowest point of the parabola in log beta through a step size and its neighbours
+// at some ratio, as far as those reach. The MSD is near a / beta + b beta, which is even in log beta.
+func vertex(msd func(float64) float64, beta, ratio float64) float64 {
+	below, middle, above := msd(beta/ratio), msd(beta), msd(beta*ratio)
+	bend := below - 2*middle + above
+	if !(bend > 0) || math.IsInf(bend, 1) {
+		return beta
+	}
+	return beta * math.Pow(ratio, max(-1, min(1, (below-above)/(2*bend))))
+}

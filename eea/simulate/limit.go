@@ -1,0 +1,290 @@
+package simulate
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"eea/eea/model"
+)
+
+// Steady runs the filter from its own start, as often as it is told. This file finds the same steady
+// state to a tolerance, and at any step size. The runs start near the steady state (outset.go), last
+// until the modes have forgotten that start (modes.go, settle.go), and for a small step are made
+// at larger ones (extrapolate.go).
+
+// A Goal says how well to find a steady state.
+type Goal struct {
+	// Tolerance is the standard error that is wanted, relative to the EMSE and to the MSD.
+	Tolerance float64
+	// Runs, if positive, is their number, whatever error that leaves.
+	Runs int
+	// StableBelow is a step size below which the filter is known to settle, however loud its error.
+	StableBelow float64
+	// UnstableFrom, if positive, is one from which every run is known to diverge, however slowly.
+	UnstableFrom float64
+}
+
+// A Limit is an estimated steady state. Its standard errors include a bound on what is left of the
+// start, and on the error of an extrapolation. A figure that could not be settled is NaN, and
+// one that has no limit is +Inf.
+type Limit struct {
+	Beta           float64
+	Stable         bool // false if the runs diverge
+	MSE, EMSE, MSD Estimate
+	Misadjustment  float64
+	// Reached is the larger relative standard error of the EMSE and the MSD, or +Inf if either is NaN.
+	Reached float64
+	// Runs and Iterations are those of the step size that was simulated, or of the lower of two.
+	Runs, Iterations int
+	Extrapolated     bool
+	Dominated        bool // as in Health
+}
+
+// An estimator finds the limits of one filter.
+type estimator struct {
+	*Simulation
+	outset
+	size      shape
+	modes     []mode
+	goal      Goal
+	isSilent  bool // nothing disturbs the weights, and the runs have a noise only to show a divergence
+	ensembles map[node]*ensemble
+	task      string
+	// effort is the updates allowed for each step size, and spent those made for the present one.
+	effort, spent float64
+}
+
+const (
+	// usualEffort is updates times their cost, and takes about a quarter of a minute of one core.
+	usualEffort    = 5e10
+	usualTolerance = 0.01
+	// mostDoubt is the share of a figure that may be in doubt, if it is to be given at all.
+	mostDoubt = 0.1
+)
+
+// AffordableUpdates returns how many are worth making for one result. A tighter tolerance raises
+// that, and so does a very long filter.
+func (s *Simulation) AffordableUpdates(tolerance float64) float64 {
+	const longFilter, driftCost = 1024, 8
+	size := s.subject.shape()
+	cost := size.cost + 2*updateOverhead
+	if m, isModel := s.subject.(*modelSubject); isModel {
+		cost += 4 * len(m.tones)
+		if m.driftPerStep > 0 {
+			cost += driftCost * m.n
+		}
+	}
+	tightness := max(1, math.Pow(usualTolerance/tolerance, 2))
+	return usualEffort * tightness * max(1, float64(size.span)/longFilter) / float64(cost)
+}
+
+// newEstimator shares out the effort for some number of step sizes, so that it grows as their root.
+func (s *Simulation) newEstimator(goal Goal, steps int) (*estimator, error) {
+	switch {
+	case !(0 < goal.Tolerance && goal.Tolerance < 1):
+		return nil, model.Invalid("Tolerance", "is a share, such as 0.01 for 1%%, not %g", goal.Tolerance)
+	case goal.Runs != 0 && (goal.Runs < 2 || goal.Runs > MostTrials):
+		return nil, model.Invalid("Runs", "must be from 2 to %d, not %d", MostTrials, goal.Runs)
+	case s.options.Signal != nil || s.options.NoiseSignal != nil:
+		return nil, model.Invalid("Signal", "has no steady state to be found to a tolerance")
+	}
+	e := &estimator{Simulation: s, goal: goal, ensembles: map[node]*ensemble{}, task: "simulating"}
+	if m, isModel := s.subject.(*modelSubject); isModel && m.isSilent() {
+		probed := m.model
+		probed.A, probed.NoiseVar = model.Numbers(1), model.Float(probed.InputPower())
+		simulation, err := New(probed, s.options)
+		if err != nil {
+			return nil, err
+		}
+		e.Simulation, e.isSilent = simulation, true
+	}
+	e.size, e.outset = e.subject.shape(), e.subject.outset()
+	e.modes = e.subject.modes(e.outset)
+	e.effort = e.AffordableUpdates(goal.Tolerance) / math.Sqrt(float64(steps))
+	return e, e.checkMemory(e.newRunner(experiment{iterations: 1}, 1).memory(1))
+}
+
+// isSilent reports whether every figure of a stable filter tends to 0.
+func (s *modelSubject) isSilent() bool {
+	return s.restsAtPlant() && s.noisePower == 0 && s.driftPerStep == 0 && s.model.ExcitedDirections() == s.n
+}
+
+func (e *estimator) report(done float64) {
+	if e.options.Progress != nil {
+		e.options.Progress(e.task, done)
+	}
+}
+
+func (e *estimator) drifts() bool {
+	s, isModel := e.subject.(*modelSubject)
+	return isModel && s.driftPerStep > 0
+}
+
+func (e *estimator) hasWhiteNoise() bool {
+	s, isModel := e.subject.(*modelSubject)
+	return isModel && len(s.model.A) == 1
+}
+
+// HasSteadyMSD is false if the plant drifts in directions that the input never excites, where no
+// filter can follow it.
+func (s *Simulation) HasSteadyMSD() bool {
+	m, isModel := s.subject.(*modelSubject)
+	return !isModel || m.signal != nil || m.driftPerStep == 0 || m.model.ExcitedDirections() == m.n
+}
+
+// counts reports whether a figure has a limit to be found.
+func (e *estimator) counts(figure int) bool { return figure == excess || e.HasSteadyMSD() }
+
+// negligible returns the size of a figure that is only rounding.
+func (e *estimator) negligible(figure int) float64 {
+	const rounding = 1e-24
+	if figure == excess && e.power > 0 {
+		return rounding * e.power
+	}
+	return rounding * math.Pow(e.size.threshold/tapGain, 2)
+}
+
+// isSettled reports whether the doubt in a figure is small, or at least no more than its scatter.
+func (e *estimator) isSettled(figure int, f finding) bool {
+	return f.doubt <= max(max(mostDoubt, e.goal.Tolerance)*(math.Abs(f.mean)+f.stderr), e.negligible(figure))
+}
+
+// Estimates returns the steady state at each step size, as near to a goal as a bounded effort comes.
+// At 0 the weights never move, so that is the state at k = 0. The options' Trials set only the
+// width of a batch.
+func (s *Simulation) Estimates(ctx context.Context, goal Goal, steps ...float64) ([]Limit, error) {
+	if err := model.CheckSteps(steps...); err != nil {
+		return nil, err
+	}
+	e, err := s.newEstimator(goal, len(steps))
+	if err != nil {
+		return nil, err
+	}
+	limits := make([]Limit, len(steps))
+	for i, beta := range steps {
+		if len(steps) > 1 {
+			e.task = fmt.Sprintf("simulating step size %d of %d", i+1, len(steps))
+		}
+		switch {
+		case beta == 0:
+			limits[i], err = s.unadapted(ctx, goal)
+		case goal.UnstableFrom > 0 && beta >= goal.UnstableFrom:
+			limits[i] = diverged(beta)
+		default:
+			limits[i], err = e.limit(ctx, beta)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return limits, nil
+}
+
+// unadapted returns the state of the filter at its own start.
+func (s *Simulation) unadapted(ctx context.Context, goal Goal) (Limit, error) {
+	e := &estimator{Simulation: s, outset: s.subject.outset(), size: s.subject.shape(), goal: goal, task: "simulating"}
+	if e.drifts() {
+		return diverged(0), nil
+	}
+	e.mean, e.isLimit, e.effort = nil, false, s.AffordableUpdates(goal.Tolerance)
+	x := &ensemble{estimator: e, node: node{haste: 1}}
+	x.restart(e.shortest)
+	if err := x.grow(ctx, e.firstRuns()); err != nil {
+		return Limit{}, err
+	}
+	err := e.refine(ctx, alone(x))
+	return e.limitOf(0, alone(x)), err
+}
+
+func alone(x *ensemble) blend {
+	return blend{ensembles: []*ensemble{x}, weights: [figures][]float64{{1}, {1}}}
+}
+
+// limit takes the cheaper of the two ways to a steady state. At 0 it gives the limit of small steps.
+func (e *estimator) limit(ctx context.Context, beta float64) (Limit, error) {
+	e.spent = 0
+	direct := node{beta: beta, haste: 1}
+	var blends []blend
+	if e.canExtrapolate(beta, nodeLoad) && !e.prefers(direct) {
+		b, found, err := e.extrapolated(ctx, beta)
+		if err != nil {
+			return Limit{}, err
+		}
+		// Where the nodes cannot settle the slowest modes, a start that is nearly right may.
+		hasOtherWay := beta > 0 && e.scatterError(beta*e.load) < mostDoubt
+		if l := e.limitOf(beta, b); found && (l.Reached <= e.goal.Tolerance || !hasOtherWay) {
+			return l, nil
+		}
+		if found && !b.hasDiverged() {
+			blends, e.spent = append(blends, b), e.effort/2
+		}
+	}
+	x, err := e.settled(ctx, direct)
+	if err != nil {
+		return Limit{}, err
+	}
+	err = e.refine(ctx, alone(x))
+	return e.limitOf(beta, append(blends, alone(x))...), err
+}
+
+// prefers reports whether the runs at a small step start so near their steady state that they are
+// shorter than those of a node. In coloured noise the scatter of their EMSE would be too great.
+func (e *estimator) prefers(direct node) bool {
+	if direct.beta == 0 || !e.hasWhiteNoise() {
+		return false
+	}
+	x, lower := e.newEnsemble(direct), e.newEnsemble(e.nodeFor(direct.beta, nodeLoad, 0))
+	for figure := range figures {
+		if x.startError(figure, x.iterations) > startShare*e.goal.Tolerance {
+			return false
+		}
+	}
+	return x.iterations <= lower.iterations || lower.startError(deviation, lower.iterations) > e.goal.Tolerance
+}
+
+func diverged(beta float64) Limit {
+	none := Estimate{math.Inf(1), math.Inf(1)}
+	return Limit{Beta: beta, MSE: none, EMSE: none, MSD: none, Misadjustment: math.Inf(1)}
+}
+
+// limitOf takes each figure from the blend that has it best.
+func (e *estimator) limitOf(beta float64, blends ...blend) Limit {
+	last := blends[len(blends)-1]
+	if last.hasDiverged() {
+		return diverged(beta)
+	}
+	x := last.ensembles[0]
+	l := Limit{Beta: beta, Stable: true, Runs: x.runs, Iterations: x.iterations}
+	if e.isSilent {
+		l.Misadjustment = math.NaN()
+		return l
+	}
+	for figure, estimate := range [figures]*Estimate{&l.EMSE, &l.MSD} {
+		best := blends[0]
+		if last.finding(figure).error() < best.finding(figure).error() {
+			best = last
+		}
+		f := best.finding(figure)
+		switch {
+		case !e.counts(figure):
+			*estimate = Estimate{math.Inf(1), math.Inf(1)}
+		case !e.isSettled(figure, f):
+			*estimate, l.Reached = Estimate{math.NaN(), math.NaN()}, math.Inf(1)
+		default:
+			*estimate = Estimate{f.mean, f.error()}
+			if f.error() > e.negligible(figure) {
+				l.Reached = max(l.Reached, f.error()/math.Abs(f.mean))
+			}
+		}
+		l.Extrapolated = l.Extrapolated || len(best.ensembles) > 1
+	}
+	floor := Estimate{Mean: e.floor}
+	if math.IsNaN(e.floor) {
+		floor = x.at(floorPower)
+	}
+	l.MSE = Estimate{floor.Mean + l.EMSE.Mean, math.Hypot(floor.Stderr, l.EMSE.Stderr)}
+	l.Misadjustment = model.Misadjustment(l.EMSE.Mean, floor.Mean)
+	l.Dominated = x.at(deviation).dominated(x.runs)
+	return l
+}
