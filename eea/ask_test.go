@@ -21,6 +21,7 @@ func coloured(n int) model.Model {
 
 func TestEveryFormatHasTheStandingAndTheAssumptions(t *testing.T) {
 	beta, ia := model.Numbers(0.01), eea.Options{IA: true}
+	exact := eea.Options{Method: eea.Exact}
 	held := coloured(3)
 	held.Algorithm.Name = model.TDNLMS
 	for _, c := range []struct {
@@ -29,7 +30,7 @@ func TestEveryFormatHasTheStandingAndTheAssumptions(t *testing.T) {
 	}{
 		{eea.Request{Question: eea.AskStability, Model: held}, "held at their means"},
 		{eea.Request{Question: eea.AskStability, Model: coloured(2), Options: ia, Certify: true}, "independent"},
-		{eea.Request{Question: eea.AskSteady, Model: held, Beta: beta}, "held at their means"},
+		{eea.Request{Question: eea.AskSteady, Model: held, Options: exact, Beta: beta}, "held at their means"},
 		{eea.Request{Question: eea.AskSteady, Model: coloured(1), Options: ia, Symbolic: true}, "independent"},
 		{eea.Request{Question: eea.AskCurve, Model: coloured(2), Options: ia, Beta: beta, Digits: 20}, "independent"},
 		{eea.Request{Question: eea.AskSteps, Model: coloured(2), Options: eea.Options{Order: 2}}, "degree 2"},

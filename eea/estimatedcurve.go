@@ -41,7 +41,9 @@ func (q *inquiry) chooseRuns(ctx context.Context, iterations int) error {
 		if err != nil {
 			return err
 		}
-		variance = max(variance, pilotRuns*math.Pow(max(highError(pilots[0].MSE), highError(pilots[0].MSD)), 2))
+		if pilot := pilots[0]; !pilot.Dominated { // or else no number of runs would do
+			variance = max(variance, pilotRuns*math.Pow(max(highError(pilot.MSE), highError(pilot.MSD)), 2))
+		}
 	}
 	return q.planRuns(int(max(leastRuns, min(variance*perVariance, affordable))))
 }

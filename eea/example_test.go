@@ -24,6 +24,7 @@ func ExampleAsk() {
 // A refusal holds a request that can be answered.
 func ExampleRefusal() {
 	request := eea.Request{Question: eea.AskSteady, Model: model.New(16), Beta: model.Numbers(0.01)}
+	request.Method = eea.Exact
 	answer, err := eea.Ask(context.Background(), request)
 	if refusal, ok := errors.AsType[*eea.Refusal](err); ok {
 		answer, err = eea.Ask(context.Background(), refusal.Try.Request)
@@ -33,7 +34,7 @@ func ExampleRefusal() {
 	}
 	columns, _ := answer.Table.Data()
 	fmt.Printf("MSD %.2g, by %s\n", columns["msd"][0], answer.Summary())
-	// Output: MSD 0.00088, by order 2: an approximation, which assumes that the weights depend on the input only up to degree 2
+	// Output: MSD 0.00088, by simulation: an estimate, with seed 1
 }
 
 func Example() {

@@ -70,7 +70,7 @@ func (k *timekeeper) start(ctx context.Context) (_ context.Context, stop func(er
 	deadline := time.AfterFunc(k.limit, func() {
 		k.mutex.Lock()
 		defer k.mutex.Unlock()
-		k.refuse(w, w.estimate(w.recent))
+		k.refuse(w, w.sureEstimate())
 	})
 	return ctx, func(err error) error {
 		deadline.Stop()
@@ -104,6 +104,15 @@ func (w *watch) estimate(speed float64) Seconds {
 	return Seconds(w.last.at.Sub(w.began).Seconds()) + w.leftAt(speed)
 }
 
+// sureEstimate takes the fastest of several laps, which neither a slow start nor a busy moment can spoil.
+func (w *watch) sureEstimate() Seconds {
+	const leastLaps = 3
+	if w.laps < leastLaps {
+		return 0
+	}
+	return w.estimate(w.fastest)
+}
+
 // refuse stops a call, if it is still at work. The caller holds the mutex.
 func (k *timekeeper) refuse(w *watch, estimate Seconds) {
 	if w.overrun != nil || !k.watches[w] {
@@ -125,26 +134,19 @@ func (k *timekeeper) report(task string, done float64) {
 	if w := k.last; len(k.watches) == 1 && k.watches[w] {
 		w.note(task, done, time.Now())
 		if w.isTooLong(k.limit) {
-			k.refuse(w, w.estimate(w.fastest))
+			k.refuse(w, w.sureEstimate())
 		}
 	}
 }
 
-// isTooLong gives the work every benefit of the doubt. It takes the fastest lap, which neither a slow
-// start nor a busy moment can spoil, and a margin that is wide until the task has been watched for long.
+// isTooLong gives the work the benefit of a margin, which is wide until the task has been watched for long.
 func (w *watch) isTooLong(limit time.Duration) bool {
-	const (
-		leastLaps = 3
-		even      = 5 * time.Second // after which the margin is a factor of 2
-	)
+	const even = 5 * time.Second // after which the margin is a factor of 2
 	if w.last.at.Sub(w.began) > limit {
 		return true
 	}
-	if w.laps < leastLaps {
-		return false
-	}
 	doubt := even.Seconds() / w.watched().Seconds()
-	return float64(w.estimate(w.fastest)) > (1+doubt*doubt)*limit.Seconds()
+	return float64(w.sureEstimate()) > (1+doubt*doubt)*limit.Seconds()
 }
 
 // watchOutput goes on timing the last call while its answer is made and written, which for a streamed

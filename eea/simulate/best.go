@@ -60,6 +60,8 @@ func (e *estimator) search(ctx context.Context) (_ float64, err error) {
 		load = 1
 	}
 	best, least := 0.0, math.Inf(1)
+	asked := e.goal.Runs
+	e.goal.Runs = e.firstRuns() // which are enough to tell one halving from the next
 	beta := highestLoad / load
 	for range mostHalves {
 		beta /= 2
@@ -72,12 +74,13 @@ func (e *estimator) search(ctx context.Context) (_ float64, err error) {
 			break
 		}
 	}
+	e.goal.Runs = asked
 	switch {
 	case err != nil:
 		return 0, err
 	case best == 0:
 		return 0, ErrNoBestStep
-	case !e.drifts() && e.canExtrapolate(0, nodeLoad) && msd(0) <= least*(1+e.goal.Tolerance):
+	case !e.drifts() && e.canExtrapolate(0, nodeLoad) && msd(0) <= msd(best)*(1+e.goal.Tolerance):
 		return 0, err
 	}
 	for _, ratio := range []float64{2, math.Sqrt2} {

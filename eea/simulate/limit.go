@@ -85,7 +85,7 @@ func (s *Simulation) newEstimator(goal Goal, steps int) (*estimator, error) {
 	case !(0 < goal.Tolerance && goal.Tolerance < 1):
 		return nil, model.Invalid("Tolerance", "is a share, such as 0.01 for 1%%, not %g", goal.Tolerance)
 	case goal.Runs != 0 && (goal.Runs < 2 || goal.Runs > MostTrials):
-		return nil, model.Invalid("Runs", "must be from 2 to %d, not %d", MostTrials, goal.Runs)
+		return nil, model.Invalid("Trials", "must be from 2 to %d, not %d", MostTrials, goal.Runs)
 	case s.options.Signal != nil || s.options.NoiseSignal != nil:
 		return nil, model.Invalid("Signal", "has no steady state to be found to a tolerance")
 	}
