@@ -8,6 +8,9 @@ package solver
 // so one backward pass gives its derivative in each beta(k). The search is on log f, by
 // L-BFGS projected on the bounds, with each step scaled by its own curvature. A
 // sweep is the work of K steps, in either direction.
+//
+// A bound on the peak adds to log f a penalty on each c' y(k) that comes near the bound. Its
+// derivative joins z(k) as a multiple of c, so the same pass gives the gradient of the sum.
 
 import (
 	"context"
@@ -31,6 +34,7 @@ type Horizon struct {
 	Operator        Reversible
 	Initial, Output []float64
 	MaxStep         float64            // 0 is no limit
+	MaxPeak         float64            // the most that Output' y(k) may reach; 0 is no limit
 	MaxMemory       int64              // for the search's own vectors; see HorizonBytes
 	Progress        func(done float64) // may be nil
 	// Admit, if set, may refuse a sequence as the result. The gain is the value of the
@@ -57,7 +61,8 @@ func HorizonBytes(states, steps int) int64 {
 
 // Minimise returns a sequence that is no worse than start, and often a local minimum. Its
 // effort is bounded by a count of operations, so the result does not depend on the machine's
-// speed. It keeps only sequences whose value is proof against rounding: see trusted.
+// speed. It keeps only sequences that stay within MaxPeak, as start must, and whose value is
+// proof against rounding: see trusted.
 func (h Horizon) Minimise(ctx context.Context, start []float64) ([]float64, error) {
 	const (
 		// Measuring the curvatures costs a further sweep. It is done in each of the first
@@ -69,13 +74,17 @@ func (h Horizon) Minimise(ctx context.Context, start []float64) ([]float64, erro
 	if h.MaxStep == 0 {
 		h.MaxStep = math.Inf(1)
 	}
+	if h.MaxPeak == 0 {
+		h.MaxPeak = math.Inf(1)
+	}
 	s := h.newSweeper(ctx, len(start))
 	best := slices.Clone(start)
 	direction := make([]float64, len(start))
 	search := lbfgs{scales: make([]float64, len(start))}
 	at, next := newSequence(start), newSequence(start)
-	at.value = s.evaluate(at.steps, math.Inf(1), at.gradient, search.scales)
+	s.evaluate(&at, math.Inf(1), search.scales)
 	values := []float64{at.value}
+	first, bestGain := at.final, 1+leastGain
 	for n := 1; finite(at.value) && s.err == nil && s.sweeps < s.budget && !stalled(values); n++ {
 		search.direct(direction, at, h.MaxStep)
 		var scales []float64
@@ -97,9 +106,10 @@ func (h Horizon) Minimise(ctx context.Context, start []float64) ([]float64, erro
 		if !trusted {
 			break
 		}
-		gain := math.Exp(values[0] - at.value)
-		if gain > 1+leastGain && (h.Admit == nil || h.Admit(at.steps, gain)) {
+		gain := first / at.final
+		if gain > bestGain && at.peak <= h.MaxPeak && (h.Admit == nil || h.Admit(at.steps, gain)) {
 			copy(best, at.steps)
+			bestGain = gain
 		}
 	}
 	return best, ctx.Err()
@@ -113,10 +123,11 @@ func stalled(values []float64) bool {
 	return n >= window && values[n-window]-values[n] < gain
 }
 
-// A sequence is some steps, with log f and the gradient of that.
+// A sequence is some steps, with the value to minimise and the gradient of that.
 type sequence struct {
 	steps, gradient []float64
-	value           float64
+	value           float64 // log f, and the penalties
+	final, peak     float64 // f, and the highest Output' y(k) after the first
 }
 
 func newSequence(steps []float64) sequence {
@@ -141,7 +152,7 @@ func (s *sweeper) descend(next *sequence, from sequence, direction, scales []flo
 			break
 		}
 		if fall > 0 {
-			next.value = s.evaluate(next.steps, from.value-armijo*fall, next.gradient, scales)
+			s.evaluate(next, from.value-armijo*fall, scales)
 			if finite(next.value) {
 				return true
 			}
@@ -167,9 +178,30 @@ func (s *sweeper) trusted(p sequence, rounded []float64) bool {
 		rounded[k] = math.Ldexp(float64(float32(fraction)), exponent)
 		expected += p.gradient[k] * (rounded[k] - beta)
 	}
-	floats.ScaleTo(s.z, multiple, s.Initial)
-	s.advance(s.slots[0], s.z, rounded)
-	again := math.Log(floats.Dot(s.Output, s.slots[0]) / multiple)
+	y, next := s.z, s.slots[0]
+	floats.ScaleTo(y, multiple, s.Initial)
+	var again, output float64
+	for k := range rounded {
+		s.advance(next, y, rounded[k:k+1])
+		y, next = next, y
+		output = s.output(y) / multiple
+		penalty, _ := PeakPenalty(output, s.MaxPeak)
+		again += penalty
+	}
+	again += math.Log(output)
 	noise, move := math.Abs(again-expected), math.Abs(again-p.value)
 	return s.err == nil && noise < mostNoise && move < mostMove
+}
+
+// PeakPenalty returns what a search adds to the logarithm of its objective for a height that must
+// stay within a bound, and the derivative of that in the height. It is a square in log height, from
+// a little below the bound. At the bound its slope in log height is 2, which outweighs what a
+// higher peak usually gains. An infinite bound has no penalty.
+func PeakPenalty(height, bound float64) (penalty, slope float64) {
+	const onset, weight = 0.9, 10
+	if !(height > onset*bound) {
+		return 0, 0
+	}
+	excess := math.Log(height / (onset * bound))
+	return weight * excess * excess, 2 * weight * excess / height
 }

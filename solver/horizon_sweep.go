@@ -24,6 +24,7 @@ type sweeper struct {
 	err            error
 	slots          [][]float64 // storage for some y(k), made when first wanted
 	z, spare       []float64
+	observed       []int   // the states that Output weighs, which are few
 	sweeps, budget float64 // the work done and allowed, in sweeps
 	perStep        float64 // 1/K
 	unpolled       int     // multiplications since the context was last checked
@@ -43,14 +44,21 @@ func (h Horizon) newSweeper(ctx context.Context, steps int) *sweeper {
 	// With sqrt(2K) slots, no step is taken more than twice: see stride.
 	wanted := max(leastSlots, ample/(8*size), 2+int(math.Sqrt(2*float64(steps))))
 	sweep := float64(steps) * float64(h.Operator.Cost()+overhead)
+	var observed []int
+	for state, weight := range h.Output {
+		if weight != 0 {
+			observed = append(observed, state)
+		}
+	}
 	return &sweeper{
-		Horizon: h,
-		ctx:     ctx,
-		slots:   make([][]float64, min(int64(steps), int64(wanted), room)),
-		z:       machine.Slice[float64](size),
-		spare:   machine.Slice[float64](size),
-		budget:  min(mostSweeps, max(leastSweeps, effort/sweep)),
-		perStep: 1 / float64(steps),
+		Horizon:  h,
+		observed: observed,
+		ctx:      ctx,
+		slots:    make([][]float64, min(int64(steps), int64(wanted), room)),
+		z:        machine.Slice[float64](size),
+		spare:    machine.Slice[float64](size),
+		budget:   min(mostSweeps, max(leastSweeps, effort/sweep)),
+		perStep:  1 / float64(steps),
 	}
 }
 
@@ -124,10 +132,18 @@ func stride(distance, free int) int {
 	return max(1, distance+1-ahead)
 }
 
-// evaluate returns log f, or +Inf if that is no number or is above the ceiling. Otherwise it
-// sets the gradient and, unless they are nil, the scales: one over the curvature in each step.
-// Where f is a quadratic in each step, one more value of it gives that exactly.
-func (s *sweeper) evaluate(steps []float64, ceiling float64, gradient, scales []float64) float64 {
+// output returns Output' y.
+func (s *sweeper) output(y []float64) (sum float64) {
+	for _, state := range s.observed {
+		sum += s.Output[state] * y[state]
+	}
+	return sum
+}
+
+// evaluate sets the value of a sequence, to +Inf if that is no number or is above the ceiling.
+// Otherwise it sets the rest too and, unless they are nil, the scales: one over the curvature in
+// each step. Where f is a quadratic in each step, one more value of it gives that exactly.
+func (s *sweeper) evaluate(p *sequence, ceiling float64, scales []float64) {
 	const (
 		// Below this, the terms of f are near enough to underflow to be losing digits.
 		leastValue = 0x1p-900
@@ -135,29 +151,41 @@ func (s *sweeper) evaluate(steps []float64, ceiling float64, gradient, scales []
 		// f hardly depends from taking a huge scale.
 		flat = 1e-6
 	)
-	var f float64
-	probe := floats.Max(steps)
-	for k, y := range s.backwards(steps) {
-		if k == len(steps) {
-			f = floats.Dot(s.Output, y)
-			if !(f > leastValue && math.Log(f) < ceiling) {
-				return math.Inf(1)
-			}
+	var f, value float64
+	level := 1.0 // z(k)' y(k) / f, which only a penalty changes
+	probe := floats.Max(p.steps)
+	p.value, p.peak = math.Inf(1), 0
+	for k, y := range s.backwards(p.steps) {
+		height := s.output(y)
+		if k == len(p.steps) {
+			f, value = height, math.Log(height)
 			copy(s.z, s.Output)
-			continue
+		} else {
+			var moved float64 // z(k)' y(k), with beta(k) raised by the probe
+			if scales != nil {
+				s.Operator.Apply(s.spare, y, p.steps[k]+probe)
+				moved = floats.Dot(s.z, s.spare)
+			}
+			p.gradient[k] = s.Operator.Pull(s.z, y, p.steps[k]) / f
+			if scales != nil {
+				scales[k] = probe * probe / max(flat, 2*math.Abs(moved/f-level-probe*p.gradient[k]))
+			}
 		}
-		var moved float64 // f, with beta(k) raised by the probe
-		if scales != nil {
-			s.Operator.Apply(s.spare, y, steps[k]+probe)
-			moved = floats.Dot(s.z, s.spare)
+		if k == 0 {
+			break // no step moves y(0)
 		}
-		gradient[k] = s.Operator.Pull(s.z, y, steps[k]) / f
-		if scales != nil {
-			scales[k] = probe * probe / max(flat, 2*math.Abs(moved/f-1-probe*gradient[k]))
+		penalty, slope := PeakPenalty(height, s.MaxPeak)
+		value += penalty
+		if !(f > leastValue && value < ceiling) {
+			return
 		}
+		if slope > 0 {
+			floats.AddScaled(s.z, f*slope, s.Output)
+			level += slope * height
+		}
+		p.peak = max(p.peak, height)
 	}
-	if s.err != nil || !finite(floats.Sum(gradient)) {
-		return math.Inf(1)
+	if s.err == nil && finite(floats.Sum(p.gradient)) {
+		p.value, p.final = value, f
 	}
-	return math.Log(f)
 }

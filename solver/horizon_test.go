@@ -70,10 +70,10 @@ func TestFewStoredStatesGiveTheSameGradient(t *testing.T) {
 	}
 	gradient := func(memory int64) ([]float64, int) {
 		m := &modes{lambda: []float64{1, 2, 3}}
-		h, g := m.horizon(), make([]float64, len(steps))
-		h.MaxMemory = memory
-		h.newSweeper(t.Context(), len(steps)).evaluate(steps, math.Inf(1), g, nil)
-		return g, m.applied
+		h, p := m.horizon(), newSequence(steps)
+		h.MaxMemory, h.MaxPeak = memory, 3
+		h.newSweeper(t.Context(), len(steps)).evaluate(&p, math.Inf(1), nil)
+		return p.gradient, m.applied
 	}
 	want, once := gradient(1 << 30)
 	got, again := gradient(HorizonBytes(3, len(steps)))
@@ -93,5 +93,65 @@ func TestHorizonIsCancelled(t *testing.T) {
 	_, err := h.Minimise(ctx, slices.Repeat([]float64{1e-6}, 100_000))
 	if !errors.Is(err, context.Canceled) || m.applied > 20_000 {
 		t.Errorf("error %v after %d steps", err, m.applied)
+	}
+}
+
+func TestThePenaltyIsInTheGradient(t *testing.T) {
+	h := (&modes{lambda: []float64{1, 2, 9}}).horizon()
+	h.MaxPeak = 4
+	at := func(k int, change float64) sequence {
+		p := newSequence([]float64{0.4, 0.25, 0.1, 0.3})
+		p.steps[k] += change
+		h.newSweeper(t.Context(), len(p.steps)).evaluate(&p, math.Inf(1), nil)
+		return p
+	}
+	p := at(0, 0)
+	if p.value < math.Log(p.final)+1 {
+		t.Fatalf("a peak of %g has no penalty", p.peak)
+	}
+	for k, got := range p.gradient {
+		if want := (at(k, 1e-7).value - at(k, -1e-7).value) / 2e-7; math.Abs(got/want-1) > 1e-6 {
+			t.Errorf("step %d has the slope %g, want %g", k, got, want)
+		}
+	}
+}
+
+func TestHorizonKeepsWithinItsPeak(t *testing.T) {
+	lambda := []float64{1, 2, 9, 10}
+	search := func(maxPeak float64) sequence {
+		h := (&modes{lambda: lambda}).horizon()
+		h.MaxPeak = maxPeak
+		steps, err := h.Minimise(t.Context(), []float64{0.19, 0.15, 0.1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p := newSequence(steps)
+		h.MaxPeak = math.Inf(1)
+		h.newSweeper(t.Context(), len(steps)).evaluate(&p, math.Inf(1), nil)
+		return p
+	}
+	free, bounded := search(0), search(5)
+	if free.peak < 10 || bounded.peak > 5 || bounded.peak < 4 || bounded.final < free.final {
+		t.Errorf("free: %+v, bounded: %+v", free, bounded)
+	}
+}
+
+func TestBoxFindsAMinimumOnItsSideAndBesideAWall(t *testing.T) {
+	// The least of this is at (1, 3, 5), but the box ends at 4, and x[0] has no value above 0.8.
+	value := func(x []float64) float64 {
+		if x[0] > 0.8 {
+			return math.Inf(1)
+		}
+		return math.Pow(x[0]-1, 2) + 5*math.Pow(x[1]-3, 2) + math.Pow(x[2]-5, 2)
+	}
+	box := Box{Side: 4, Iterations: 20, Values: func(points [][]float64) (values []float64, _ error) {
+		for _, x := range points {
+			values = append(values, value(x))
+		}
+		return values, nil
+	}}
+	x, err := box.Minimise([]float64{0.1, 1, 1})
+	if err != nil || x[0] < 0.69 || x[0] > 0.8 || math.Abs(x[1]-3) > 0.01 || x[2] != 4 {
+		t.Errorf("%v, error %v", x, err)
 	}
 }
