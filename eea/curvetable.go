@@ -15,7 +15,7 @@ type curve struct {
 	analysis   *Analysis
 	rule       Rule
 	trajectory method.Trajectory
-	// followed, if set, is the curve as method.Points gave it, so that it is not followed again.
+	// followed, if set, is the curve as a method.Course holds it, so that it is not followed again.
 	followed []method.Point
 	cells    []cells
 	endings  []func(last method.Point)
@@ -88,12 +88,6 @@ func (c *curve) start(ctx context.Context) (err error) {
 		c.trajectory, err = c.analysis.start(ctx)
 	}
 	return err
-}
-
-// follow returns the step sizes of a rule that chooses them, and keeps its curve.
-func (c *curve) follow(ctx context.Context) (steps []float64, err error) {
-	c.followed, err = c.analysis.subject.Points(ctx, c.trajectory, c.rule, c.Table.Length)
-	return method.StepsOf(c.followed), err
 }
 
 func (c *curve) eachPoint(ctx context.Context, visit func(method.Point) error) (last method.Point, err error) {

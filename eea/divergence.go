@@ -66,7 +66,7 @@ func (d *divergence) answer(ctx context.Context) (*report.Answer, error) {
 	answer.Add("iterations", "", report.Int(d.iterations), "")
 	d.addLimits(answer, limits)
 	d.addLength(answer)
-	d.addEps(answer)
+	d.q.addEps(answer)
 	return answer, nil
 }
 
@@ -136,9 +136,9 @@ func meaningOf(cause simulate.Cause) string {
 }
 
 // addEps gives the eps that a recording has set.
-func (d *divergence) addEps(answer *report.Answer) {
-	m := d.q.filter
-	if m == nil || m.Algorithm.Eps == nil || d.q.Model.Algorithm.Eps != nil {
+func (q *inquiry) addEps(answer *report.Answer) {
+	m := q.filter
+	if m == nil || m.Algorithm.Eps == nil || q.Model.Algorithm.Eps != nil {
 		return
 	}
 	remark := "by default, from the recording's power; the guard is off"

@@ -102,7 +102,7 @@ func TestFinalStepsDoNotExploitATruncation(t *testing.T) {
 }
 
 func TestOptimalStepsRefuses(t *testing.T) {
-	a := horizonAnalysis(t, 2, 2, 1, Options{MaxMemory: 1 << 20}, nil)
+	a := horizonAnalysis(t, 2, 2, 1, Options{MaxMemory: 1 << 20, Method: Exact}, nil)
 	for _, c := range []struct {
 		objective  Objective
 		iterations int

@@ -20,9 +20,7 @@ func (q *inquiry) planSimulation(ctx context.Context) (work, error) {
 	err := cmp.Or(
 		q.analyse(ctx),
 		q.exclude("Steady", "Divergence", "Steps"),
-		q.exclude("Signal", "B", "M", "Input", "InputVar", "InputPower", "AR", "Tones", "InputMean", "SNR"),
-		q.exclude("NoiseSignal", "A", "L", "NoiseVar", "SNR"),
-		q.onlyWith(q.Signal != nil || q.NoiseSignal != nil, "`Signal` or `NoiseSignal`", "Scale"),
+		q.checkPlayed(),
 	)
 	if err != nil {
 		return nil, err
@@ -40,14 +38,29 @@ func (q *inquiry) planSimulation(ctx context.Context) (work, error) {
 	if q.Divergence {
 		return q.planDivergence(o, iterations)
 	}
+	if q.Steps != nil { // a sequence is for the filter as published
+		if q, err = q.unguarded(o); err != nil {
+			return nil, err
+		}
+	}
 	s, err := q.newSimulator(o)
 	return func(ctx context.Context) (*report.Answer, error) {
 		answer := s.newAnswer(s.Threshold())
+		q.addEps(answer)
 		if q.Steady {
 			return answer, s.addSteadyStates(ctx, answer)
 		}
 		return answer, s.addCurves(ctx, answer, iterations)
 	}, err
+}
+
+// checkPlayed refuses the parts of a model that a recording stands in place of.
+func (r *Request) checkPlayed() error {
+	return cmp.Or(
+		r.exclude("Signal", "B", "M", "Input", "InputVar", "InputPower", "AR", "Tones", "InputMean", "SNR"),
+		r.exclude("NoiseSignal", "A", "L", "NoiseVar", "SNR"),
+		r.onlyWith(r.playsRecording(), "`Signal` or `NoiseSignal`", "Scale"),
+	)
 }
 
 // loadSignals returns the samples of the recordings that are played, or nil.

@@ -4,40 +4,90 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"eea/eea/internal/closure"
-	"eea/eea/internal/figure"
 	"eea/eea/internal/method"
-	"eea/eea/internal/precise"
+	"eea/eea/internal/sequence"
 	"eea/eea/model"
 	"eea/eea/report"
 	"eea/eea/simulate"
 )
 
-// OptimalSteps returns the step sizes that minimise an objective, none above maxStep if
-// that is positive. Replay gives their curve.
+// This file chooses the way to a sequence of step sizes: by the moments (vsspredicted.go) or by
+// simulation (vsssimulated.go).
+
+// OptimalSteps returns the step sizes that Ask gives for an objective, none above maxStep if that is
+// positive. Replay gives their curve. They come from the exact moments where those fit, and otherwise
+// from a search on simulated runs.
 //
-// For FinalMSD it searches from the sequence of NextMSD, with bounded effort, and ends no
-// higher than that does. The search finds a local minimum, on the way to which the MSD may
-// rise. Rounding the steps to float32 moves the final MSD by less than 0.01%.
+// Unless the options ask for IA or an order, under 1 in 1,000 runs diverge with them, and but for
+// NextMSE they end no higher than the best constant step that is as safe. Greedy gives the one-step
+// rule without those promises. For FinalMSD the search finds a local minimum, on the way to which the
+// MSD stays within twice the peak of that rule.
 func (a *Analysis) OptimalSteps(
 	ctx context.Context, objective Objective, iterations int, maxStep float64,
-) ([]float64, error) {
-	if objective == FinalMSD {
-		if err := a.checkHorizon(iterations); err != nil {
-			return nil, err
-		}
-		steps, _, err := a.equations().FinalSteps(ctx, iterations, maxStep)
-		return steps, err
-	}
-	rule, err := a.Greedy(objective, maxStep)
+) (steps []float64, err error) {
+	q, err := a.inquire(AskSteps, nil)
 	if err != nil {
 		return nil, err
 	}
-	c, err := a.Curve(ctx, rule, iterations)
-	return c.Beta, err
+	s := q.newSequencer(objective, iterations, maxStep)
+	if err := s.chooseWay(); err != nil {
+		return nil, err
+	}
+	err = a.timed(ctx, func(ctx context.Context) (err error) {
+		steps, err = s.steps(ctx)
+		return err
+	})
+	return steps, err
+}
+
+func (s *sequencer) steps(ctx context.Context) ([]float64, error) {
+	if s.q.truncates() {
+		_, chosen, err := s.approximate(ctx, s.q.analysis)
+		return chosen.Steps, err
+	}
+	if !s.simulates {
+		found, err := s.exact(ctx)
+		if !s.turnsToSimulation(err) {
+			return found.Steps, err
+		}
+	}
+	found, err := s.search(ctx)
+	return found.Steps, err
+}
+
+// A sequencer finds the step sizes of an inquiry.
+type sequencer struct {
+	q         *inquiry
+	problem   sequence.Problem
+	simulates bool             // the moments are out of reach
+	signals   simulate.Options // with the recordings, if there are any
+}
+
+func (q *inquiry) newSequencer(objective Objective, iterations int, maxStep float64) *sequencer {
+	s := &sequencer{q: q, signals: q.simulationOptions(0)}
+	s.problem = sequence.Problem{
+		Subject: q.analysis.subject, Iterations: iterations, Objective: objective,
+		MaxStep: maxStep, MaxPeak: q.MaxPeak, Seed: q.seed(),
+	}
+	s.problem.Open = func(runs simulate.Options) (*simulate.Simulation, error) {
+		opened, err := s.open(runs)
+		return opened.Simulation, err
+	}
+	return s
+}
+
+// open returns a simulation of the filter on its signals, given its Trials, Seed and Progress.
+func (s *sequencer) open(runs simulate.Options) (*simulator, error) {
+	o := s.signals
+	o.Trials, o.Seed, o.Progress = runs.Trials, runs.Seed, runs.Progress
+	return s.q.newSimulator(o)
+}
+
+func (s *sequencer) title() string {
+	return "Step sizes for the objective " + string(s.problem.Objective)
 }
 
 func (q *inquiry) planSteps(ctx context.Context) (work, error) {
@@ -46,165 +96,111 @@ func (q *inquiry) planSteps(ctx context.Context) (work, error) {
 }
 
 func (q *inquiry) planSequence(ctx context.Context) (work, error) {
-	objective, iterations := cmp.Or(q.Objective, NextMSD), cmp.Or(q.Iterations, defaultIterations)
-	title := "Step sizes for the objective " + string(objective)
-	if err := cmp.Or(q.analyse(ctx), method.CheckIterations(iterations)); err != nil {
+	if err := cmp.Or(q.analyse(ctx), q.checkSequenceFields()); err != nil {
 		return nil, err
 	}
+	s := q.newSequencer(cmp.Or(q.Objective, NextMSD), cmp.Or(q.Iterations, defaultIterations), q.MaxStep.Float())
 	if q.Digits != 0 {
-		return q.planPreciseSteps(title, objective, iterations)
+		return s.preciseAnswer, s.planPrecise()
 	}
-	oneStep := objective
-	if objective == FinalMSD {
-		oneStep = NextMSD
+	if err := s.chooseWay(); err != nil {
+		return nil, err
 	}
-	greedy, err := q.analysis.Greedy(oneStep, q.MaxStep.Float())
-	err = cmp.Or(q.checkPrediction(), err, q.planPrediction(method.Curve))
-	if err == nil && objective == FinalMSD {
-		err = q.analysis.checkHorizon(iterations)
+	if s.simulates {
+		return s.simulatedAnswer, s.planSimulated(ctx)
+	}
+	// The count of divergence always has a use for the seed.
+	unseeded := q.Request
+	unseeded.Seed = nil
+	err := cmp.Or(unseeded.checkChoice(), q.planPrediction(method.Curve))
+	if q.truncates() {
+		return s.approximateAnswer, err
 	}
 	return func(ctx context.Context) (*report.Answer, error) {
-		c, err := q.newCurve(ctx, title, greedy, iterations)
-		if err != nil {
-			return nil, err
-		}
-		c.Figure = figure.Sequence(c.analysis.options.name())
-		return c.Answer, q.addSequence(ctx, c, objective)
-	}, err
-}
-
-func (q *inquiry) planPreciseSteps(title string, objective Objective, iterations int) (work, error) {
-	if objective == FinalMSD {
-		return nil, model.Invalid("Digits",
-			"cannot go with `Objective: final`, whose search is in floating point; use next or next-mse")
-	}
-	err := cmp.Or(
-		q.alone("Digits", "Plot"),
-		q.analysis.subject.CheckObjective(objective, q.MaxStep.Float()),
-		q.planPrecise(q.analysis.precise(), precise.DigitsJob(q.Digits), 0),
-	)
-	return func(ctx context.Context) (*report.Answer, error) {
-		answer, err := q.preciseCurve(ctx, title, PreciseRule{Objective: objective, MaxStep: q.MaxStep}, iterations)
-		if err == nil {
-			answer.Figure = figure.Sequence(q.name())
+		answer, err := s.exactAnswer(ctx)
+		if s.turnsToSimulation(err) {
+			return s.simulatedAnswer(ctx)
 		}
 		return answer, err
 	}, err
 }
 
-// checkHorizon quickly refuses a search over the whole sequence.
-func (a *Analysis) checkHorizon(iterations int) error {
-	if err := closure.CheckHorizon(iterations); err != nil {
+func (q *inquiry) checkSequenceFields() error {
+	if !(0 <= q.MaxPeak && q.MaxPeak <= math.MaxFloat64) {
+		return model.Invalid("MaxPeak", "must be positive and finite, not %g", q.MaxPeak)
+	}
+	ofModels := []string{"IA", "Order", "Method", "Digits", "Compare"}
+	if q.AutoOrder && q.playsRecording() {
+		return model.Invalid("Order", "cannot go with a recording, which has no moments")
+	}
+	return cmp.Or(
+		q.onlyWith(q.Objective == FinalMSD, "`Objective: final`", "MaxPeak"),
+		q.exclude("Signal", ofModels...),
+		q.exclude("NoiseSignal", ofModels...),
+		q.checkPlayed(),
+	)
+}
+
+func (r *Request) playsRecording() bool { return r.Signal != nil || r.NoiseSignal != nil }
+
+// chooseWay decides between the moments and simulation, and quickly refuses what that way cannot do.
+func (s *sequencer) chooseWay() error {
+	q, p := s.q, s.problem
+	if err := s.checkLength(); err != nil {
 		return err
 	}
+	s.simulates = q.playsRecording() || s.maySimulate() && !q.analysis.hasExactCurve()
+	if s.simulates {
+		return s.checkSearch()
+	}
+	_, err := p.Rule(p.MaxStep)
+	if err = cmp.Or(err, q.analysis.checkCurve()); err != nil {
+		return err
+	}
+	if p.Objective == FinalMSD {
+		return q.analysis.checkEquations()
+	}
+	return nil
+}
+
+func (s *sequencer) checkLength() error {
+	p := s.problem
+	if p.Objective == FinalMSD {
+		return closure.CheckHorizon(p.Iterations)
+	}
+	return cmp.Or(method.CheckIterations(p.Iterations), p.CheckMemory(1))
+}
+
+// maySimulate reports whether the request leaves the method open.
+func (s *sequencer) maySimulate() bool {
+	return !s.q.truncates() && s.q.Method == unnamed
+}
+
+// turnsToSimulation reports whether the moments have proved too large in a way that only their work
+// could show, and a simulation can answer instead.
+func (s *sequencer) turnsToSimulation(err error) bool {
+	return errors.Is(err, ErrTooLarge) && s.maySimulate() && s.checkSearch() == nil
+}
+
+// hasExactCurve reports whether the exact moments follow a curve, under options that name no method.
+func (a *Analysis) hasExactCurve() bool { return !a.simulates(method.Curve) && a.checkCurve() == nil }
+
+// checkCurve returns the reason why the method that the options ask for cannot follow a curve, if there is one.
+func (a *Analysis) checkCurve() error {
+	m, err := a.predictor(method.Curve)
+	if err == nil && !a.options.truncates() && a.basisOf(m).Standing != report.Exact {
+		return methodRefusal{error: model.Invalid("Method", "the moments of this filter are known only approximately")}
+	}
+	return err
+}
+
+// checkEquations quickly refuses a search of the whole horizon by a method that is only a closed form.
+func (a *Analysis) checkEquations() error {
 	_, err := a.choose(method.Need{Kind: method.Equations})
 	if invalid, ok := errors.AsType[*model.InvalidError](err); ok {
-		const format = "%s needs equations for the moments, which this `%s` lacks even with `IA`: use %s"
+		const format = "%s needs equations for the moments, which this `%s` lacks even with `IA`: " +
+			"use %s, or leave `IA` out"
 		return model.Invalid("Objective", format, FinalMSD, invalid.Setting, NextMSD)
 	}
-	return err
-}
-
-// addSequence adds to the curve of the one-step rule all that the request asks for.
-func (q *inquiry) addSequence(ctx context.Context, c *curve, objective Objective) (err error) {
-	greedy := c.rule
-	c.addPeak()
-	if objective == FinalMSD {
-		err = c.optimiseWhole(ctx, q.MaxStep.Float())
-	}
-	if err == nil && c.analysis.options.truncates() {
-		err = c.addExact(ctx)
-	}
-	if err == nil && q.Compare {
-		err = c.addIASequence(ctx, greedy)
-	}
-	if err == nil {
-		err = c.start(ctx)
-	}
-	if err != nil || q.simulator == nil {
-		return err
-	}
-	steps, err := c.follow(ctx)
-	if err != nil {
-		return err
-	}
-	return q.simulator.addCurve(ctx, c, simulate.Sequence(steps))
-}
-
-// optimiseWhole replaces the one-step rule by the sequence with the least final MSD.
-func (c *curve) optimiseWhole(ctx context.Context, maxStep float64) error {
-	steps, oneStep, err := c.analysis.equations().FinalSteps(ctx, c.Table.Length, maxStep)
-	c.rule = Replay(steps)
-	values := func(row []report.Value, p method.Point) ([]report.Value, error) {
-		return append(row, curveValue(oneStep[p.K].MSD)), nil
-	}
-	c.add(report.Columns("msd_next"), values, func(last method.Point) {
-		before := oneStep[last.K].MSD
-		c.Add("final_msd_next", "by the one-step rule", curveValue(before), "")
-		gain := report.Float(10*math.Log10(before/last.MSD), 3)
-		if math.Abs(before-last.MSD) <= 1e-12*before { // to the digits of a curve
-			gain = report.Int(0)
-		}
-		c.Add("gain_db", "gain", gain, "dB over the one-step rule")
-	})
-	return err
-}
-
-// addPeak reports the highest MSD on the way, which a sequence may trade for a low last one.
-func (c *curve) addPeak() {
-	var first, peak method.Point
-	watch := func(row []report.Value, p method.Point) ([]report.Value, error) {
-		if p.K == 0 {
-			first = p
-		}
-		if p.MSD > peak.MSD {
-			peak = p
-		}
-		return row, nil
-	}
-	c.add(nil, watch, func(last method.Point) {
-		if last.MSD > peak.MSD {
-			peak = last
-		}
-		c.Add("peak_msd", "peak MSD", curveValue(peak.MSD), fmt.Sprint("at k = ", peak.K))
-		if first.MSD > 0 && peak.MSD > 2*first.MSD && peak.K < last.K {
-			c.Note("high_peak", "On the way, the MSD rises to %.3g times its start. "+
-				"If that matters, cap the steps with `MaxStep`.", peak.MSD/first.MSD)
-		}
-	})
-}
-
-// addExact adds what an approximate sequence really does, if that is quick enough to do unasked.
-func (c *curve) addExact(ctx context.Context) error {
-	const mostWork = 2e9 // states times steps, which take some seconds
-	exact := c.analysis.AtOrder(-1)
-	states, err := exact.equations().Check(method.Need{Kind: method.Bound, Moment: 2})
-	if err != nil || states > mostDefaultStates || states*float64(c.Table.Length) > mostWork {
-		c.Note("sequence_unchecked", "What this sequence really does is beyond the exact model here, and its "+
-			"MSD can be far higher than predicted. To see, add `Simulate: 1000`.")
-		return nil
-	}
-	return c.addBeside(ctx, exact, "_exact", "true final MSD")
-}
-
-// addIASequence adds the one-step sequence that IA would choose, what IA predicts of it, and
-// what this method does.
-func (c *curve) addIASequence(ctx context.Context, greedy Rule) error {
-	ia, err := c.analysis.AtOrder(0).start(ctx)
-	if err != nil {
-		return err
-	}
-	actual, err := c.analysis.start(ctx)
-	values := func(row []report.Value, p method.Point) ([]report.Value, error) {
-		beta, err := greedy(p.K, ia)
-		row = append(row, curveValue(beta), curveValue(ia.MSE(beta)), curveValue(ia.MSD()), curveValue(actual.MSD()))
-		ia.Advance(beta)
-		actual.Advance(beta)
-		return row, err
-	}
-	c.add(report.Columns("beta_ia", "mse_ia", "msd_ia", "msd_under_ia"), values, func(method.Point) {
-		remark := "where IA predicts " + curveValue(ia.MSD()).String()
-		c.Add("final_msd_under_ia", "with IA's steps", curveValue(actual.MSD()), remark)
-	})
 	return err
 }

@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // UpdateRule writes the update of a valid model as lines of C for one tap i, given the name of
 // its step size. The last lines say what the other names stand for.
@@ -32,7 +35,7 @@ func (m Model) UpdateRule(step string) []string {
 		descent = fmt.Sprintf("(%s - %g * %s)", descent, m.Leak.float, weight)
 	}
 	update := fmt.Sprintf("%s += %s * %s;", weight, step, descent)
-	return append(append([]string{update}, terms...), a.terms(regressor)...)
+	return slices.Concat([]string{update}, terms, a.terms(regressor), a.variations(weight, regressor))
 }
 
 // penalty writes xi q_i, or nothing without a regulariser.
@@ -55,7 +58,11 @@ func (a Algorithm) divisor(penalty string) string {
 	if a.Name == NLMS {
 		sum = "p"
 	}
-	sum += fmt.Sprintf(" + %g", a.Eps.Or(DefaultEps))
+	if a.Guard == GuardOn {
+		sum += fmt.Sprintf(" + %g + guard", a.Eps.Or(0))
+	} else {
+		sum += fmt.Sprintf(" + %g", a.Eps.Or(DefaultEps))
+	}
 	if penalty != "" && a.Norm != NormEq9 {
 		sum += " + " + penalty
 	}
@@ -69,9 +76,10 @@ func (a Algorithm) terms(regressor string) (terms []string) {
 	case a.IsNormalised():
 		const format = "p[i] has first moved %g of the way to the square of %s"
 		terms = append(terms, fmt.Sprintf(format, a.Alpha.Or(DefaultAlpha), regressor))
+		terms = append(terms, "p[i] starts at "+a.P0.orText("the power of the input that the update sees"))
 	}
 	if a.IsVariable() {
-		terms = append(terms, "xi is the variable regulariser of Chan, Chu and Zhang")
+		terms = append(terms, a.variableTerms()...)
 	}
 	switch {
 	case a.Name == L1VRTDNLMS:
@@ -80,4 +88,44 @@ func (a Algorithm) terms(regressor string) (terms []string) {
 		terms = append(terms, "q holds the regulariser's weights")
 	}
 	return terms
+}
+
+// orText writes a setting, or else what stands in its place.
+func (n *Number) orText(fallback string) string {
+	if n == nil {
+		return fallback
+	}
+	return fmt.Sprintf("%g", n.float)
+}
+
+// variableTerms define the regulariser of Chan, Chu and Zhang, as the comment on Algorithm does.
+func (a Algorithm) variableTerms() []string {
+	plant := a.VRPlant.orText("the squared norm of the plant")
+	if a.Name == L1VRTDNLMS {
+		plant = "1"
+	}
+	const formula = "xi is %g * va * sqrt(c * vn / (px * w2)), where c is b * N / (2 + b * (N + 1)) for the step b"
+	return []string{
+		fmt.Sprintf(formula, a.Scale()),
+		"va is " + a.VRInput.orText("the power of the input that the update sees"),
+		"vn is " + a.VRNoise.orText("the power of the noise"),
+		"w2 is " + plant,
+		fmt.Sprintf("px starts at va, and has first moved %.6g of the way to the square of that input",
+			1-a.Lambda.Or(DefaultLambda)),
+	}
+}
+
+// variations say how the filter departs from one plain update for each sample.
+func (a Algorithm) variations(weight, regressor string) (lines []string) {
+	if a.Updates > 1 {
+		lines = append(lines,
+			fmt.Sprintf("the update is made %d times for each sample, with the same step size", a.Updates),
+			fmt.Sprintf("after each, e falls by the sum over i of %s times the change in %s", regressor, weight))
+	}
+	if a.Guard == GuardOn {
+		lines = append(lines,
+			"guard follows the signals' levels, and the guard also shrinks the weights at onsets and limits updates",
+			"so the steps are for eea's own guarded filter, and not for this line alone")
+	}
+	return lines
 }

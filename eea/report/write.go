@@ -80,7 +80,7 @@ func (a *Answer) write(ctx context.Context, w io.Writer, format Format, style St
 		comments := append(a.comments(), style.notes(a)...)
 		return export.WriteFormulas(w, format, comments, a.Formulas...)
 	case format == C && a.hasSteps():
-		return a.writeC(w)
+		return a.writeC(w, style)
 	}
 	return model.Invalid("Format", "this answer cannot be written as %s", model.Quote(format))
 }

@@ -1,6 +1,7 @@
 package closure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -23,42 +24,89 @@ func CheckHorizon(iterations int) error {
 	return nil
 }
 
-// FinalSteps returns the step sizes that minimise the last MSD, none above maxStep if that is
-// positive. It also returns the curve of the one-step rule, from which its search starts.
-func (m *Method) FinalSteps(
-	ctx context.Context, iterations int, maxStep float64,
-) (steps []float64, oneStep []method.Point, err error) {
-	if err := CheckHorizon(iterations); err != nil {
-		return nil, nil, err
-	}
-	rule, err := m.Greedy(method.NextMSD, maxStep)
-	if err != nil {
-		return nil, nil, err
-	}
+// FinalSteps searches from some steps for those that minimise the last MSD. No step is above
+// maxStep if that is positive, and no MSD above maxPeak, provided that the start keeps to both.
+func (m *Method) FinalSteps(ctx context.Context, start []float64, maxStep, maxPeak float64) ([]float64, error) {
 	t, err := m.start(ctx, scope{})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	adjoint, states := t.operator.Adjoint(), t.operator.Size()
 	held := adjoint.Bytes() + curveVectors*8*int64(states)
-	if need := held + solver.HorizonBytes(states, iterations); need > m.MaxMemory {
+	if need := held + solver.HorizonBytes(states, len(start)); need > m.MaxMemory {
 		size := moments.Size{States: float64(states)}
-		return nil, nil, &moments.TooLargeError{Size: size, Bytes: float64(need), Limit: m.MaxMemory}
+		return nil, &moments.TooLargeError{Size: size, Bytes: float64(need), Limit: m.MaxMemory}
 	}
-	if oneStep, err = m.Points(ctx, t, rule, iterations); err != nil {
-		return nil, nil, err
-	}
-	start := method.StepsOf(oneStep)
 	h := t.horizon(adjoint)
 	h.MaxStep, h.MaxMemory = maxStep, m.MaxMemory-held
+	h.MaxPeak = maxPeak - t.unmodelled
 	h.Progress = m.Reporter("optimising the steps")
 	if m.IsTruncated() {
 		if h.Admit, err = m.secondOpinion(ctx, start); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	steps, err = h.Minimise(ctx, start)
-	return steps, oneStep, err
+	return h.Minimise(ctx, start)
+}
+
+// BestConstant returns the constant step size with the least last MSD, to about 1%, and that MSD. It
+// searches from a guess, and no higher than maxStep if that is positive.
+func (m *Method) BestConstant(
+	ctx context.Context, iterations int, guess, maxStep float64,
+) (beta, msd float64, err error) {
+	const (
+		reach, tolerance = 0.7, 0.04 // in log beta
+		usualPasses      = 9
+		mostMoves        = 30 // of the interval, when the least lies at one of its ends
+		digits           = 3
+	)
+	t, err := m.start(ctx, scope{})
+	if err != nil {
+		return 0, 0, err
+	}
+	passes := 0.0
+	known := map[float64]float64{}
+	stepAt := func(x float64) float64 {
+		return min(model.Rounded(math.Exp(x), digits).Float(), cmp.Or(maxStep, math.Inf(1)))
+	}
+	final := func(x float64) float64 {
+		beta := stepAt(x)
+		if _, isKnown := known[beta]; !isKnown {
+			known[beta] = t.msdAt(t.run(ctx, iterations, func(k int) float64 {
+				if k%reportInterval == 0 {
+					done := passes + float64(k)/float64(iterations)
+					m.Report("finding the best constant step", done/max(usualPasses, passes+2))
+				}
+				return beta
+			}))
+			passes++
+		}
+		return known[beta]
+	}
+	x := math.Log(guess)
+	for range mostMoves {
+		centre := x
+		x = solver.GoldenSection(final, centre, reach, tolerance)
+		if math.IsInf(final(x), 1) {
+			x -= 2 * reach
+		} else if math.Abs(x-centre) < reach-tolerance {
+			break
+		}
+	}
+	return stepAt(x), final(x), ctx.Err()
+}
+
+// reportInterval is the updates between reports of progress.
+const reportInterval = 64
+
+// run returns the states after some updates from k = 0, unless it is cancelled.
+func (t *trajectory) run(ctx context.Context, iterations int, step func(k int) float64) []float64 {
+	copy(t.y, t.operator.Initial())
+	for k := 0; k < iterations && ctx.Err() == nil; k++ {
+		t.operator.Apply(t.spare, t.y, step(k))
+		t.y, t.spare = t.spare, t.y
+	}
+	return t.y
 }
 
 // horizon returns the problem of the last MSD, less its unmodelled part. It takes over the
@@ -90,12 +138,7 @@ func (m *Method) secondOpinion(
 		return nil, err
 	}
 	final := func(steps []float64) float64 {
-		y := t.operator.Initial()
-		for k := 0; k < len(steps) && ctx.Err() == nil; k++ {
-			t.operator.Apply(t.spare, y, steps[k])
-			y, t.spare = t.spare, y
-		}
-		return t.msd.At(y, 0)
+		return t.msd.At(t.run(ctx, len(steps), func(k int) float64 { return steps[k] }), 0)
 	}
 	first := final(start)
 	return func(steps []float64, gain float64) bool {

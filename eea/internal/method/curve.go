@@ -87,25 +87,6 @@ func (s Subject) Follow(
 	return p, nil
 }
 
-// Points returns all that Follow visits, and last the point that it returns.
-func (s Subject) Points(ctx context.Context, t Trajectory, rule Rule, iterations int) ([]Point, error) {
-	var points []Point
-	last, err := s.Follow(ctx, t, rule, iterations, func(p Point) error {
-		points = append(points, p)
-		return nil
-	})
-	return append(points, last), err
-}
-
-// StepsOf returns the step sizes of a curve from Points.
-func StepsOf(points []Point) []float64 {
-	steps := make([]float64, len(points)-1)
-	for k := range steps {
-		steps[k] = points[k].Beta
-	}
-	return steps
-}
-
 // CheckIterations returns an error unless a curve can be so long.
 func CheckIterations(iterations int) error {
 	if iterations < 1 || iterations > MostIterations {

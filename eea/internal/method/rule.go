@@ -1,6 +1,7 @@
 package method
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -94,4 +95,41 @@ func updatePower(m model.Model) float64 {
 		return 1
 	}
 	return m.InputPower() * m.PathGain()
+}
+
+// A Course is the step sizes that a rule has chosen, and what came of them.
+type Course struct {
+	Steps       []float64
+	Peak, Final float64 // values of the MSD
+	PeakAt      int
+	// Points are all that Follow visits, and last the one that it returns. They are nil beyond MostHeldPoints.
+	Points []Point
+}
+
+// MostHeldPoints take some tens of megabytes.
+const MostHeldPoints = 1_000_000
+
+// Course follows a rule from k = 0.
+func (s Subject) Course(ctx context.Context, p Predictor, rule Rule, iterations int) (Course, error) {
+	t, err := p.Start(ctx)
+	if err != nil {
+		return Course{}, err
+	}
+	c := Course{Steps: make([]float64, 0, iterations)}
+	keep := func(p Point) {
+		c.Final = p.MSD
+		if p.MSD > c.Peak {
+			c.Peak, c.PeakAt = p.MSD, p.K
+		}
+		if iterations <= MostHeldPoints {
+			c.Points = append(c.Points, p)
+		}
+	}
+	last, err := s.Follow(ctx, t, rule, iterations, func(p Point) error {
+		c.Steps = append(c.Steps, p.Beta)
+		keep(p)
+		return nil
+	})
+	keep(last)
+	return c, err
 }
