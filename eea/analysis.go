@@ -107,6 +107,8 @@ func (a *Analysis) start(ctx context.Context) (method.Trajectory, error) {
 
 // timed does some work within MaxTime.
 func (a *Analysis) timed(ctx context.Context, work func(context.Context) error) error {
+	ctx, release := context.WithCancel(ctx)
+	defer release()
 	ctx, stop := a.clock.start(ctx)
 	return stop(work(ctx))
 }

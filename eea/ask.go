@@ -34,6 +34,7 @@ func Ask(ctx context.Context, r Request) (*report.Answer, error) {
 		err = answer.Table.Hold()
 	}
 	if err = stop(err); err != nil {
+		clock.last.cancel(nil)
 		return nil, refuse(err)
 	}
 	clock.watchOutput(answer, refuse)

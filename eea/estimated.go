@@ -134,6 +134,7 @@ func (q *inquiry) estimateSteady(ctx context.Context) ([]SteadyState, *report.An
 	}
 	answer.Figure = figure.Steady("simulated", marks)
 	q.addEffort(answer, limits)
+	q.addUnknownBound(answer, bound, slices.Max(steps))
 	q.addEstimateNotes(answer)
 	q.addSteadyDecibels(answer)
 	return states, answer, q.addBursts(ctx, answer, states)
@@ -230,8 +231,21 @@ func (q *inquiry) addBursts(ctx context.Context, answer *report.Answer, states [
 	return err
 }
 
-// addEstimateNotes says what the MSD means if the input leaves some directions of the weights alone.
+// addUnknownBound says that no row can be marked as typical. Tones alone have no bursts.
+func (q *inquiry) addUnknownBound(answer *report.Answer, bound trueBound, largest float64) {
+	isRandom := q.filter == nil || !q.filter.InputVar.IsZero()
+	if isRandom && !bound.isKnown() && largest > bound.low {
+		answer.Note("true_bound_unknown", "No method here has beta_max for this filter. If a step size is above "+
+			"that, its figures are those of typical runs, and rare bursts make the true ones infinite.")
+	}
+}
+
+// addEstimateNotes gives what was chosen or found for the model, and says what the MSD means if the
+// input leaves some directions of the weights alone.
 func (q *inquiry) addEstimateNotes(answer *report.Answer) {
+	if q.XiRule != "" {
+		q.addXi(answer)
+	}
 	if m := q.filter; m != nil && m.ExcitedDirections() < m.N {
 		answer.Note("unexcited", "This input excites only %d of the %d directions of the weights. The MSD keeps "+
 			"the part of w* in the others, which does not reach the error.", m.ExcitedDirections(), m.N)

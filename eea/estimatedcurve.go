@@ -88,12 +88,13 @@ func (q *inquiry) estimateCurve(ctx context.Context, iterations int) (*report.An
 	}
 	q.watchErrors(c)
 	c.extendRows()
-	q.addEstimateNotes(c.Answer)
-	if q.Steps != nil {
-		return c.Answer, nil // beta_max says little of a sequence
+	beta, bound := 0.0, atLeast(0)
+	if q.Steps == nil { // beta_max says little of a sequence
+		beta = q.betas()[0]
+		bound, err = q.analysis.trueBound(ctx, 2, beta)
 	}
-	beta := q.betas()[0]
-	bound, err := q.analysis.trueBound(ctx, 2, beta)
+	q.addUnknownBound(c.Answer, bound, beta)
+	q.addEstimateNotes(c.Answer)
 	if bound.isTypical(beta) {
 		value, standing := bound.value()
 		c.Add("beta_max", "beta_max", value, standing)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"sync"
 	"time"
 
@@ -106,8 +105,8 @@ func (w *watch) estimate(speed float64) Seconds {
 
 // sureEstimate takes the fastest of several laps, which neither a slow start nor a busy moment can spoil.
 func (w *watch) sureEstimate() Seconds {
-	const leastLaps = 3
-	if w.laps < leastLaps {
+	const leastLaps, leastAdvances = 3, 16
+	if w.laps < leastLaps || w.advances < leastAdvances {
 		return 0
 	}
 	return w.estimate(w.fastest)
@@ -157,6 +156,7 @@ func (k *timekeeper) watchOutput(answer *report.Answer, explain func(error) erro
 	timed := func(work func() error) error {
 		k.resume(w)
 		err := k.pause(w, work())
+		w.cancel(nil)
 		if errors.Is(err, ErrTooLong) {
 			return explain(err)
 		}
@@ -172,6 +172,7 @@ func (k *timekeeper) watchOutput(answer *report.Answer, explain func(error) erro
 			return timed(func() error { return rows(emit) })
 		}
 	} else if answer.System == nil {
+		w.cancel(nil)
 		return
 	}
 	answer.Gate = func(out io.Writer, write func(io.Writer) error) error {
@@ -227,8 +228,10 @@ func (g *gate) judge() error {
 		return w.overrun
 	}
 	// A first glance may be too hopeful, so it must leave a margin.
-	isShort := estimate > 0 && estimate*Seconds(math.Max(1, margin-float64(w.laps))) <= limit
-	if g.isOpen = isFull || isShort; g.isOpen {
+	isShort := estimate > 0 && (margin*estimate <= limit || w.laps > 0 && estimate <= limit)
+	isAtWork := !w.last.at.IsZero()
+	g.isOpen = isFull || isShort || !isAtWork
+	if g.isOpen {
 		delete(k.watches, w)
 	}
 	return nil

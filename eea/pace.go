@@ -50,15 +50,15 @@ func (p *Pace) Report(task string, done float64) {
 func (p *Pace) Left() (_ Seconds, known bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	left := p.track.leftAt(p.track.recent)
-	return left, p.track.laps > 0 && !math.IsInf(float64(left), 1)
+	return p.track.leftAt(p.track.recent), p.track.laps > 1
 }
 
 // A track follows one task in laps, each of at least leastLap. A share that falls starts a new task.
 type track struct {
 	task             string
 	first, lap, last mark // the first report, the end of the last lap, and the latest report
-	laps             int
+	advances         int  // reports in which the share rose
+	laps             int  // since the task last gathered speed
 	// The shares done in a second: in the fastest lap, and in the last few.
 	fastest, recent float64
 }
@@ -75,10 +75,16 @@ func (m mark) speedSince(earlier mark) float64 {
 }
 
 func (t *track) note(task string, done float64, now time.Time) {
-	const memory = 8 // laps
+	const (
+		memory = 8 // laps
+		surge  = 2 // times the fastest lap, shows that the earlier ones were only a slow start
+	)
 	here := mark{now, done}
 	if task != t.task || done < t.last.done || t.last.done < 0 || t.last.at.IsZero() {
 		*t = track{task: task, first: here, lap: here}
+	}
+	if done > t.last.done {
+		t.advances++
 	}
 	t.last = here
 	if now.Sub(t.lap.at) < leastLap || done == t.lap.done {
@@ -86,6 +92,9 @@ func (t *track) note(task string, done float64, now time.Time) {
 	}
 	speed := here.speedSince(t.lap)
 	t.lap = here
+	if speed > surge*t.fastest {
+		t.laps = 0
+	}
 	t.laps++
 	t.fastest = max(t.fastest, speed)
 	t.recent += (speed - t.recent) / float64(min(t.laps, memory))

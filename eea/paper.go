@@ -95,13 +95,17 @@ func (q *inquiry) paperRows(ctx context.Context, states []SteadyState) ([]paperR
 	return rows, bias, nil
 }
 
-func (q *inquiry) addBias(answer *report.Answer, b theory.Bias) {
-	const mostShown, rounding = 16, 1e-20 // taps, in text; and a residue that is none
+func (q *inquiry) addXi(answer *report.Answer) {
 	origin := "gives the least EMSE under IA"
 	if q.XiRule == PublishedXi {
 		origin = "by (34), which minimises nothing"
 	}
 	answer.Add("xi", when(q.XiRule != "", "xi"), whole(q.filter.Algorithm.Xi.Float()), origin)
+}
+
+func (q *inquiry) addBias(answer *report.Answer, b theory.Bias) {
+	const mostShown, rounding = 16, 1e-20 // taps, in text; and a residue that is none
+	q.addXi(answer)
 	isShown := len(b.Limit) <= mostShown
 	answer.Add("mean_weights", when(isShown, "mean weights"), report.Floats(b.Limit, paperDigits), "under IA")
 	answer.Add("bias", when(isShown, "bias"), report.Floats(b.Offset, paperDigits), "the Wiener solution less those")

@@ -10,19 +10,25 @@ import (
 	"eea/eea/model"
 )
 
-// quickerWays lists what might answer in place of a request that is too long: the same with less of
-// whatever sets its length, another method, and last the same with the time that it needs.
-func (q *inquiry) quickerWays(ctx context.Context, o *Overrun) (ways []Suggestion) {
+// quickerWay returns what can answer in place of a request that is too long: the same with less of
+// whatever sets its length, or another method, or last the same with the time that it needs.
+func (q *inquiry) quickerWay(ctx context.Context, o *Overrun) (_ Suggestion, found bool) {
 	const (
 		quick  = 60 // seconds
 		margin = 4  // for all that does not shrink with the work
 		// With no estimate, the work is taken to be so many times the limit.
 		unknown = 100
+		passes  = 8 // of a search for the edge, of which the estimate is for one
 	)
 	estimate := cmp.Or(o.Estimate, unknown*o.Limit)
-	if less, change := q.shrunk(float64(estimate / min(quick, o.Limit/margin))); change != "" {
-		ways = append(ways, Suggestion{less, "less work", change})
+	factor := float64(estimate / min(quick, o.Limit/margin))
+	if q.plays {
+		factor *= passes
 	}
+	if less, change := q.shrunk(factor); change != "" && planError(ctx, less) == nil {
+		return Suggestion{less, "less work", change}, true
+	}
+	var ways []Suggestion
 	if q.isComputed() {
 		const small = 64 << 20 // bytes, in which an exact model takes a moment
 		sampled := q.by(Options{})
@@ -34,13 +40,14 @@ func (q *inquiry) quickerWays(ctx context.Context, o *Overrun) (ways []Suggestio
 	if q.Digits != 0 || q.Symbolic || q.Certify || q.Series != 0 {
 		ways = append(ways, q.otherWays(ctx, q.Request)...)
 	}
-	const longest = 1e9 // seconds, which a time.Duration holds
-	if allowed := model.Rounded(float64(2*estimate), 1).Float(); allowed < longest {
-		patient := q.Request
-		patient.MaxTime = time.Duration(math.Ceil(allowed)) * time.Second
-		ways = append(ways, Suggestion{patient, "the whole of it", fmt.Sprintf("`MaxTime: %v`", patient.MaxTime)})
+	if try, found := q.firstAnswerable(ctx, ways...); found {
+		return try, true
 	}
-	return ways
+	const longest = 1e9 // seconds, which a time.Duration holds
+	allowed := min(model.Rounded(float64(margin*estimate), 1).Float(), longest)
+	patient := q.Request
+	patient.MaxTime = time.Duration(math.Ceil(allowed)) * time.Second
+	return Suggestion{patient, "the whole of it", fmt.Sprintf("`MaxTime: %v`", patient.MaxTime)}, allowed < longest
 }
 
 // isComputed reports whether the plan chose the equations of the moments, for a question that has estimates too.

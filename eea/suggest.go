@@ -56,7 +56,9 @@ func (q *inquiry) refusal(ctx context.Context, err error) error {
 		completed := q.completed(ctx)
 		candidates = append([]Suggestion{completed}, q.otherWays(ctx, completed.Request)...)
 	case isTooLong:
-		candidates = q.quickerWays(ctx, overrun)
+		if try, found := q.quickerWay(ctx, overrun); found {
+			return &Refusal{err, try}
+		}
 	case byMethod, errors.Is(err, ErrTooLarge), errors.Is(err, ErrOutOfReach), errors.Is(err, method.ErrBeyondMethod):
 		candidates = q.otherWays(ctx, q.Request)
 	}

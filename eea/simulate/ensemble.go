@@ -37,6 +37,8 @@ type node struct {
 	haste float64
 	// stream parts the samples of nodes whose errors must be independent.
 	stream uint64
+	// found marks the figures that the runs need not settle.
+	found [figures]bool
 }
 
 func (x *ensemble) at(record int) Estimate { return x.moments[record].estimate(x.runs) }

@@ -1,9 +1,11 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"eea/eea/model"
 )
@@ -51,6 +53,8 @@ type estimator struct {
 	isSilent  bool // nothing disturbs the weights, and the runs have a noise only to show a divergence
 	ensembles map[node]*ensemble
 	task      string
+	// found marks the figures of the present step size on which no more is to be spent.
+	found [figures]bool
 	// effort is the updates allowed for each step size, and spent those made for the present one.
 	effort, spent float64
 }
@@ -136,6 +140,8 @@ func (s *Simulation) HasSteadyMSD() bool {
 // counts reports whether a figure has a limit to be found.
 func (e *estimator) counts(figure int) bool { return figure == excess || e.HasSteadyMSD() }
 
+func (e *estimator) seeks(figure int) bool { return e.counts(figure) && !e.found[figure] }
+
 // negligible returns the size of a figure that is only rounding.
 func (e *estimator) negligible(figure int) float64 {
 	const rounding = 1e-24
@@ -201,24 +207,32 @@ func alone(x *ensemble) blend {
 	return blend{ensembles: []*ensemble{x}, weights: [figures][]float64{{1}, {1}}}
 }
 
-// limit takes the cheaper of the two ways to a steady state. At 0 it gives the limit of small steps.
-func (e *estimator) limit(ctx context.Context, beta float64) (Limit, error) {
-	e.spent = 0
+// limit takes the cheaper of the two ways to a steady state, and the other for any figure that it may
+// improve. At 0 it gives the limit of small steps.
+func (e *estimator) limit(ctx context.Context, beta float64) (_ Limit, err error) {
+	e.spent, e.found = 0, [figures]bool{}
 	direct := node{beta: beta, haste: 1}
 	var blends []blend
 	if e.canExtrapolate(beta, nodeLoad) && !e.prefers(direct) {
-		b, found, err := e.extrapolated(ctx, beta)
-		if err != nil {
+		if blends, err = e.extrapolated(ctx, beta); err != nil {
 			return Limit{}, err
 		}
-		// Where the nodes cannot settle the slowest modes, a start that is nearly right may.
-		hasOtherWay := beta > 0 && e.scatterError(beta*e.load) < mostDoubt
-		if l := e.limitOf(beta, b); found && (l.Reached <= e.goal.Tolerance || !hasOtherWay) {
-			return l, nil
+	}
+	switch {
+	case len(blends) > 0 && (beta == 0 || blends[0].hasDiverged()):
+		return e.limitOf(beta, blends...), nil
+	case beta == 0:
+		return diverged(0), nil
+	case len(blends) > 0:
+		x := e.newEnsemble(direct)
+		for figure := range figures {
+			reached := e.relativeError(figure, bestFor(figure, blends).finding(figure))
+			e.found[figure] = reached <= max(e.goal.Tolerance, x.startError(figure, e.longest()))
 		}
-		if found && !b.hasDiverged() {
-			blends, e.spent = append(blends, b), e.effort/2
+		if !e.seeks(excess) && !e.seeks(deviation) {
+			return e.limitOf(beta, blends...), nil
 		}
+		direct.found, e.spent = e.found, min(e.spent, e.effort/2)
 	}
 	x, err := e.settled(ctx, direct)
 	if err != nil {
@@ -226,6 +240,20 @@ func (e *estimator) limit(ctx context.Context, beta float64) (Limit, error) {
 	}
 	err = e.refine(ctx, alone(x))
 	return e.limitOf(beta, append(blends, alone(x))...), err
+}
+
+// bestFor returns the blend with the least error in a figure.
+func bestFor(figure int, blends []blend) blend {
+	return slices.MinFunc(blends, func(a, b blend) int {
+		return cmp.Compare(a.finding(figure).error(), b.finding(figure).error())
+	})
+}
+
+func (e *estimator) relativeError(figure int, f finding) float64 {
+	if f.error() <= e.negligible(figure) {
+		return 0
+	}
+	return f.error() / math.Abs(f.mean)
 }
 
 // prefers reports whether the runs at a small step start so near their steady state that they are
@@ -261,10 +289,7 @@ func (e *estimator) limitOf(beta float64, blends ...blend) Limit {
 		return l
 	}
 	for figure, estimate := range [figures]*Estimate{&l.EMSE, &l.MSD} {
-		best := blends[0]
-		if last.finding(figure).error() < best.finding(figure).error() {
-			best = last
-		}
+		best := bestFor(figure, blends)
 		f := best.finding(figure)
 		switch {
 		case !e.counts(figure):
@@ -273,9 +298,7 @@ func (e *estimator) limitOf(beta float64, blends ...blend) Limit {
 			*estimate, l.Reached = Estimate{math.NaN(), math.NaN()}, math.Inf(1)
 		default:
 			*estimate = Estimate{f.mean, f.error()}
-			if f.error() > e.negligible(figure) {
-				l.Reached = max(l.Reached, f.error()/math.Abs(f.mean))
-			}
+			l.Reached = max(l.Reached, e.relativeError(figure, f))
 		}
 		l.Extrapolated = l.Extrapolated || len(best.ensembles) > 1
 	}
@@ -285,6 +308,6 @@ func (e *estimator) limitOf(beta float64, blends ...blend) Limit {
 	}
 	l.MSE = Estimate{floor.Mean + l.EMSE.Mean, math.Hypot(floor.Stderr, l.EMSE.Stderr)}
 	l.Misadjustment = model.Misadjustment(l.EMSE.Mean, floor.Mean)
-	l.Dominated = x.at(deviation).dominated(x.runs)
+	l.Dominated = last.isDominated()
 	return l
 }

@@ -18,6 +18,9 @@ type mode struct {
 	rate  float64 // of its mean, for a step size of 1; negative if it grows
 	power float64 // that it passes to the error, relative to the average mode
 	noise float64 // the noise's density there
+	// peak times the load is what the mode moves while the signals stay correlated. For a narrow band
+	// that is far more than its power says.
+	peak float64
 }
 
 // modes returns those of a filter without bins on a random input, and otherwise only the slowest.
@@ -25,7 +28,9 @@ func (s *modelSubject) modes(o outset) []mode {
 	const mostModes = 2048
 	m := s.model
 	if m.Algorithm.HasBins() || m.ExcitedDirections() < m.N || m.InputVar.IsZero() {
-		return slowestMode(s)
+		modes := slowestMode(s)
+		modes[0].peak = s.peak()
+		return modes
 	}
 	b, ar, a := model.Floats(m.B), append([]float64{-1}, model.Floats(m.AR)...), model.Floats(m.A)
 	path, estimate := model.Floats(m.PathTaps()), model.Floats(m.EstimateTaps())
@@ -35,6 +40,7 @@ func (s *modelSubject) modes(o outset) []mode {
 		slowest = slowestMode(s)[0].rate
 	}
 	modes := make([]mode, min(m.N, mostModes))
+	strongest, missed := &modes[0], float64(len(modes))
 	for i := range modes {
 		z := cmplx.Rect(1, math.Pi*float64(i+1)/float64(len(modes)+1))
 		input := m.InputVar.Float()*squaredGain(b, z)/squaredGain(ar, z) + m.SensorVar.Float()
@@ -45,8 +51,41 @@ func (s *modelSubject) modes(o outset) []mode {
 			power: input * squaredGain(path, z) / power,
 			noise: squaredGain(a, z),
 		}
+		modes[i].peak = modes[i].power * s.noiseMemory()
+		missed -= modes[i].power
+		if modes[i].power > strongest.power {
+			strongest = &modes[i]
+		}
 	}
+	// Tones, and any peak that lies between the sinusoids, belong to the strongest mode.
+	strongest.power += max(0, missed)
+	strongest.peak = s.peak()
 	return modes
+}
+
+// noiseMemory is the factor by which a long correlation of the noise lengthens that of the gradient.
+func (s *modelSubject) noiseMemory() float64 { return 1 + float64(len(s.model.A)-1)/float64(s.n) }
+
+// peak returns the highest of any mode. Tones stay correlated until they beat with each other, or with
+// their own images.
+func (s *modelSubject) peak() float64 {
+	m := s.model
+	path := model.Floats(m.PathTaps())
+	peak := m.PeakDensity(path) / s.power(path)
+	if m.Algorithm.HasDCT() && m.Algorithm.IsNormalised() {
+		peak = min(peak, max(2, peak/float64(m.N))) // each bin moves at the same rate
+	}
+	for _, tone := range m.Tones {
+		f := tone.Frequency.Float()
+		gap := min(f, 1-2*f)
+		for _, other := range m.Tones {
+			if apart := math.Abs(f - other.Frequency.Float()); apart > 0 {
+				gap = min(gap, apart)
+			}
+		}
+		peak = max(peak, 1/(2*math.Pi*gap))
+	}
+	return max(1, peak) * s.noiseMemory()
 }
 
 func (s *recursionSubject) modes(outset) []mode { return slowestMode(s) }
@@ -67,6 +106,9 @@ func squaredGain(taps []float64, z complex128) float64 {
 	return math.Pow(cmplx.Abs(response(taps, z)), 2)
 }
 
+// shares returns a mode's part of each figure, given that of the MSD.
+func (m mode) shares(part float64) [figures]float64 { return [figures]float64{m.power * part, part} }
+
 // A transient is one way in which the start is wrong. Mode i puts each figure out by sizes[i],
 // relative to the figure, and that falls as exp(-rates[i] k).
 type transient struct {
@@ -80,7 +122,7 @@ func newTransient(modes []mode, speed float64, part, wrong func(mode) float64) t
 	var totals [figures]float64
 	for _, m := range modes {
 		t.rates = append(t.rates, speed*math.Abs(m.rate))
-		for figure, share := range [figures]float64{m.power * part(m), part(m)} {
+		for figure, share := range m.shares(part(m)) {
 			totals[figure] += share
 			t.sizes[figure] = append(t.sizes[figure], share*wrong(m))
 		}
@@ -118,7 +160,7 @@ func (e *estimator) transients(beta float64) (transients []transient, scatter fl
 	wrong := always(1)
 	if base := e.scatterError(load); base < 1 {
 		scatter = math.Sqrt(beta * e.gain / (2 - load))
-		wrong = func(m mode) float64 { return base + load*m.power/2 }
+		wrong = func(m mode) float64 { return base + min(1, load*m.peak/2) }
 	}
 	add(e.modes, 2*speed, func(m mode) float64 { return m.noise }, wrong)
 	if e.drifts() {
@@ -127,14 +169,19 @@ func (e *estimator) transients(beta float64) (transients []transient, scatter fl
 	if !e.isLimit { // a bias is largest in the slowest modes, and its square has twice its error
 		add(e.modes, beta, func(m mode) float64 { return 1 / (m.rate * m.rate) }, always(2))
 	}
-	fastestGrowth := mode{power: 1}
-	for _, m := range e.modes {
-		fastestGrowth.rate = min(fastestGrowth.rate, m.rate)
-	}
-	if fastestGrowth.rate < 0 { // the runs must give it time to show
-		add([]mode{fastestGrowth}, 2*beta, always(1), always(coldError))
+	if growth := e.fastestGrowth(); growth.rate < 0 { // the runs must give it time to show
+		add([]mode{growth}, 2*beta, always(1), always(coldError))
 	}
 	return transients, scatter
+}
+
+// fastestGrowth has a rate of 0 if no mode grows.
+func (e *estimator) fastestGrowth() mode {
+	growth := mode{power: 1}
+	for _, m := range e.modes {
+		growth.rate = min(growth.rate, m.rate)
+	}
+	return growth
 }
 
 // scatterError bounds the relative error, in the slow modes, of starting with the covariance

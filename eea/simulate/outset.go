@@ -29,6 +29,8 @@ type outset struct {
 	// load times the step size is about twice the misadjustment, and measures every effect of the
 	// second order in the step size. It is 0 if it is unknown.
 	load float64
+	// followsRoot says that a regulariser grows as the root of the step size.
+	followsRoot bool
 	// gain is the factor of X e in the update, for a step size of 1.
 	gain float64
 	// power is that of the error at zero weights, or 0 if it is unknown.
@@ -73,6 +75,10 @@ func (s *modelSubject) outset() outset {
 		}
 	}
 	s.findMean(&o)
+	o.followsRoot = a.IsVariable()
+	if o.followsRoot && o.mean != nil && s.fitsPlant() && m.Leak.IsZero() {
+		o.atZero = [figures]float64{}
+	}
 	return o
 }
 
@@ -81,10 +87,10 @@ func (s *modelSubject) isPulled() bool {
 	return !m.Leak.IsZero() || !m.Algorithm.Xi.IsZero() || m.Algorithm.IsVariable()
 }
 
+func (s *modelSubject) fitsPlant() bool { return s.model.HasPlant() && s.unmodelled == 0 }
+
 // restsAtPlant reports whether the weights would stay at w*, but for the noise and the drift.
-func (s *modelSubject) restsAtPlant() bool {
-	return s.model.HasPlant() && s.unmodelled == 0 && !s.isPulled()
-}
+func (s *modelSubject) restsAtPlant() bool { return s.fitsPlant() && !s.isPulled() }
 
 func (s *modelSubject) knowsPath() bool {
 	return model.Equal(s.model.PathTaps(), s.model.EstimateTaps())

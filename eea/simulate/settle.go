@@ -3,6 +3,7 @@ package simulate
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 // This file chooses the length and the number of the runs at one node.
@@ -33,8 +34,11 @@ func (e *estimator) newEnsemble(n node) *ensemble {
 	x := &ensemble{estimator: e, node: n}
 	x.transients, x.scatter = e.transients(n.beta)
 	iterations, longest := e.shortest, e.longest()
+	if x.scatter > 0 && n.beta*e.load < nodeLoad/nodeRatio {
+		iterations /= 4 // such a start is nearly steady, and far from any divergence
+	}
 	for figure := range figures {
-		if !e.counts(figure) || x.startError(figure, longest) > mostDoubt {
+		if !e.seeks(figure) || x.startError(figure, longest) > mostDoubt {
 			continue
 		}
 		for iterations < longest && x.startError(figure, iterations) > startShare*e.goal.Tolerance {
@@ -45,28 +49,34 @@ func (e *estimator) newEnsemble(n node) *ensemble {
 	return x
 }
 
-// settled returns the ensemble of a node, with its first runs. They are made again at twice the length
-// for as long as they are seen to move. The steps of a sweep share their nodes.
+// settled returns the ensemble of a node, with its first runs. The steps of a sweep share their nodes.
 func (e *estimator) settled(ctx context.Context, n node) (*ensemble, error) {
 	if x := e.ensembles[n]; x != nil {
 		return x, nil
 	}
 	x := e.newEnsemble(n)
+	e.ensembles[n] = x
+	return x, x.fill(ctx, e.firstRuns())
+}
+
+// fill adds runs until there are so many. While they are seen to move, it starts again with the first
+// runs at twice the length.
+func (x *ensemble) fill(ctx context.Context, runs int) error {
 	for {
-		if err := x.grow(ctx, e.firstRuns()); err != nil {
-			return nil, err
+		if err := x.grow(ctx, runs); err != nil {
+			return err
 		}
-		if x.hasDiverged() || !x.needsLength() || 2*x.iterations > e.longest() {
-			e.ensembles[n] = x
-			return x, nil
+		if x.hasDiverged() || !x.needsLength() || 2*x.iterations > x.longest() || x.spent > x.effort/2 {
+			return nil
 		}
 		x.restart(2 * x.iterations)
+		runs = x.firstRuns()
 	}
 }
 
 func (x *ensemble) needsLength() bool {
 	for figure := range figures {
-		if x.movement(figure) > 0 && x.startError(figure, x.longest()) <= mostDoubt {
+		if x.seeks(figure) && x.movement(figure) > 0 && x.startError(figure, x.longest()) <= mostDoubt {
 			return true
 		}
 	}
@@ -113,19 +123,19 @@ func (b blend) finding(figure int) finding {
 }
 
 func (b blend) hasDiverged() bool {
-	for _, x := range b.ensembles {
-		if x.hasDiverged() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(b.ensembles, (*ensemble).hasDiverged)
+}
+
+func (b blend) isDominated() bool {
+	x := b.ensembles[0]
+	return x.at(deviation).dominated(x.runs)
 }
 
 // shortfall returns the factor by which the runs must grow, for standard errors of a share of the tolerance.
 func (e *estimator) shortfall(b blend, share float64) (factor float64) {
 	for figure := range figures {
 		f := b.finding(figure)
-		if !e.counts(figure) || !e.isSettled(figure, f) {
+		if !e.seeks(figure) || !e.isSettled(figure, f) {
 			continue
 		}
 		wanted := max(share*e.goal.Tolerance*math.Abs(f.mean), f.doubt/2, e.negligible(figure))
@@ -154,7 +164,10 @@ func (e *estimator) refine(ctx context.Context, b blend) error {
 			}
 			return 0
 		}
-		factor := max(within(cheapShare*e.effort, errorShare), within(e.effort, nearlyAll))
+		factor := within(cheapShare*e.effort, errorShare)
+		if !b.isDominated() { // or else more runs would only meet larger bursts
+			factor = max(factor, within(e.effort, nearlyAll))
+		}
 		if factor < leastGain {
 			return nil
 		}
@@ -164,7 +177,7 @@ func (e *estimator) refine(ctx context.Context, b blend) error {
 			if runs <= x.runs {
 				return nil
 			}
-			if err := x.grow(ctx, runs); err != nil {
+			if err := x.fill(ctx, runs); err != nil {
 				return err
 			}
 		}
