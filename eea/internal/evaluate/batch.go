@@ -76,6 +76,15 @@ func (b *Batch) State(code int, v moments.Var) []float64 {
 	return b.block.Row(b.instances[code].cells[v])
 }
 
+// States returns the variables that the code carries from step to step.
+func (c *Code) States() []moments.Var {
+	variables := make([]moments.Var, len(c.states))
+	for i, s := range c.states {
+		variables[i] = s.variable
+	}
+	return variables
+}
+
 // Bytes returns about how much memory each use of the code adds to a batch, beside the samples.
 func (c *Code) Bytes(lanes int) int {
 	const (

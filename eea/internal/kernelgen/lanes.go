@@ -51,6 +51,16 @@ func writeLanes() {
 			body:      countBeyondBody,
 		},
 		{
+			name:     "raise",
+			sum:      "peak",
+			adds:     true,
+			maximum:  true,
+			arrays:   []string{"a"},
+			literals: []operand.Mem{size},
+			unroll:   lightUnroll,
+			body:     raiseBody,
+		},
+		{
 			name:   "addScaled",
 			arrays: []string{"w", "x"},
 			rows:   []string{"gain"},
@@ -124,6 +134,12 @@ func countBeyondBody(e element) {
 	VANDPD(e.value("size"), a, a)
 	e.choose(notAtMost, a, e.value("limit"), e.value("one"), a)
 	VADDPD(a, e.sum, e.sum)
+}
+
+func raiseBody(e element) {
+	a := e.load("a")
+	VANDPD(e.value("size"), a, a)
+	VMAXPD(e.sum, a, e.sum) // of a NaN and a number, this order keeps the sum
 }
 
 func addScaledBody(e element) {

@@ -18,6 +18,7 @@ type laneKernel struct {
 	name      string
 	sum       string // a row that receives a total for each lane, or ""
 	adds      bool   // the total is added to that row, and does not replace it
+	maximum   bool   // the total is the largest of values that are not negative, and not their sum
 	arrays    []string
 	rows      []string
 	constants []string      // of type float64
@@ -135,7 +136,7 @@ func (f *laneLoops) across(lanes reg.Register, w width) {
 		MOVQ(first, f.index)
 		for _, e := range elements {
 			if f.adds {
-				VADDPD(e.at(f.sum), e.sum, e.sum)
+				f.join(e.at(f.sum), e.sum)
 			}
 			e.store(f.sum, e.sum)
 		}
@@ -160,31 +161,49 @@ func (f *laneLoops) along() {
 	}
 	last := element{laneLoops: f, single: true, values: f.shared}
 	if f.sum != "" {
-		last.sum = fold(elements)
+		last.sum = f.fold(elements)
 	}
 	f.loop("by1", []element{last}, 1, operand.Imm(1))
 	if f.sum != "" {
 		to := operand.Mem{Base: f.bases[f.sum]}
 		if f.adds {
-			VADDSD(to, last.sum, last.sum)
+			f.joinLowest(to, last.sum)
 		}
 		VMOVSD(last.sum, to)
 	}
 	leave()
 }
 
-// fold returns a register whose lowest value is the total of the elements' sums. It adds the
+// join puts a vector into a total.
+func (k laneKernel) join(values, total operand.Op) {
+	if k.maximum {
+		VMAXPD(values, total, total)
+	} else {
+		VADDPD(values, total, total)
+	}
+}
+
+// joinLowest is join for the lowest value alone.
+func (k laneKernel) joinLowest(value, total operand.Op) {
+	if k.maximum {
+		VMAXSD(value, total, total)
+	} else {
+		VADDSD(value, total, total)
+	}
+}
+
+// fold returns a register whose lowest value is the total of the elements' sums. It joins the
 // upper half to the lower again and again: of the elements, and then within one vector.
-func fold(elements []element) reg.Register {
+func (k laneKernel) fold(elements []element) reg.Register {
 	for n := len(elements) / 2; n > 0; n /= 2 {
 		for i := range n {
-			VADDPD(elements[i+n].sum, elements[i].sum, elements[i].sum)
+			k.join(elements[i+n].sum, elements[i].sum)
 		}
 	}
 	total, high := XMM(), XMM()
 	VEXTRACTF128(operand.U8(1), elements[0].sum, total)
-	VADDPD(elements[0].sum.(reg.VecVirtual).AsX(), total, total)
+	k.join(elements[0].sum.(reg.VecVirtual).AsX(), total)
 	VUNPCKHPD(total, total, high)
-	VADDSD(high, total, total)
+	k.joinLowest(high, total)
 	return total
 }

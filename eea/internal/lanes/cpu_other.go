@@ -9,6 +9,7 @@ var (
 	dotVector            = dot
 	squareDistanceVector = squareDistance
 	countBeyondVector    = countBeyond
+	raiseVector          = raise
 	addScaledVector      = addScaled
 	mixVector            = mix
 	trackVector          = track

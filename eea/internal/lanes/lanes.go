@@ -59,6 +59,15 @@ func CountBeyond(count, a []float64, limit float64) {
 	}
 }
 
+// Raise sets peak to the largest of itself and the sizes of the elements. It passes over NaN.
+func Raise(peak, a []float64) {
+	if vectorised(len(peak)) {
+		raiseVector(peak, a)
+	} else {
+		raise(peak, a)
+	}
+}
+
 // AddScaled does w += gain x.
 func AddScaled(w, x, gain []float64) {
 	if vectorised(len(gain)) {

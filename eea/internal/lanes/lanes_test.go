@@ -36,6 +36,12 @@ var calls = map[string]call{
 		either(v, CountBeyond, countBeyond)(r[0], a[0], 0.5)
 		a[0][0] = 0 // NaN would not equal itself in the comparison
 	},
+	"Raise": func(v bool, a, r [][]float64) {
+		a[0][0] = math.NaN()
+		r[0][0] = 0.5
+		either(v, Raise, raise)(r[0], a[0])
+		a[0][0] = 0
+	},
 	"Normalise": func(v bool, a, r [][]float64) {
 		floats.AddConst(3, a[1]) // so that the divisor stays clear of 0
 		either(v, Normalise, normalise)(r[0], a[0], a[1], a[2], a[3], r[1], r[2])

@@ -32,6 +32,16 @@ func countBeyond(count, a []float64, limit float64) {
 	}
 }
 
+func raise(peak, a []float64) {
+	for r := range peak {
+		for i := r; i < len(a); i += len(peak) {
+			if size := max(a[i], -a[i]); size > peak[r] {
+				peak[r] = size
+			}
+		}
+	}
+}
+
 func addScaled(w, x, gain []float64) {
 	for r, g := range gain {
 		for i := r; i < len(w); i += len(gain) {

@@ -14,6 +14,9 @@ func squareDistanceVector(sum []float64, a []float64, b []float64)
 func countBeyondVector(count []float64, a []float64, limit float64)
 
 //go:noescape
+func raiseVector(peak []float64, a []float64)
+
+//go:noescape
 func addScaledVector(w []float64, x []float64, gain []float64)
 
 //go:noescape

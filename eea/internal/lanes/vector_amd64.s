@@ -555,6 +555,179 @@ by1Done:
 	VZEROUPPER
 	RET
 
+// func raiseVector(peak []float64, a []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·raiseVector(SB), NOSPLIT, $0-48
+	MOVQ         a_len+32(FP), CX
+	MOVQ         peak_base+0(FP), DX
+	MOVQ         a_base+24(FP), BX
+	MOVQ         peak_len+8(FP), SI
+	CMPQ         SI, $0x01
+	JE           along
+	TESTQ        $0x0000001f, SI
+	JNE          narrow
+	CMPB         ·hasAVX512+0(SB), $0x00
+	JE           narrow
+	VBROADCASTSD size<>+0(SB), Z0
+	XORQ         DI, DI
+
+across8:
+	MOVQ   DI, AX
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	LEAQ   -32(CX), R8
+	CMPQ   AX, R8
+	JG     across8RowsDone
+
+across8Rows:
+	VMOVUPD (BX)(AX*8), Z5
+	VANDPD  Z0, Z5, Z5
+	VMAXPD  Z1, Z5, Z1
+	VMOVUPD 64(BX)(AX*8), Z5
+	VANDPD  Z0, Z5, Z5
+	VMAXPD  Z2, Z5, Z2
+	VMOVUPD 128(BX)(AX*8), Z5
+	VANDPD  Z0, Z5, Z5
+	VMAXPD  Z3, Z5, Z3
+	VMOVUPD 192(BX)(AX*8), Z5
+	VANDPD  Z0, Z5, Z5
+	VMAXPD  Z4, Z5, Z4
+	ADDQ    SI, AX
+	CMPQ    AX, R8
+	JLE     across8Rows
+
+across8RowsDone:
+	MOVQ    DI, AX
+	VMAXPD  (DX)(AX*8), Z1, Z1
+	VMOVUPD Z1, (DX)(AX*8)
+	VMAXPD  64(DX)(AX*8), Z2, Z2
+	VMOVUPD Z2, 64(DX)(AX*8)
+	VMAXPD  128(DX)(AX*8), Z3, Z3
+	VMOVUPD Z3, 128(DX)(AX*8)
+	VMAXPD  192(DX)(AX*8), Z4, Z4
+	VMOVUPD Z4, 192(DX)(AX*8)
+	ADDQ    $0x20, DI
+	CMPQ    DI, SI
+	JL      across8
+	VZEROUPPER
+	RET
+
+narrow:
+	VBROADCASTSD size<>+0(SB), Y0
+	XORQ         DI, DI
+
+across4:
+	MOVQ   DI, AX
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	LEAQ   -16(CX), R8
+	CMPQ   AX, R8
+	JG     across4RowsDone
+
+across4Rows:
+	VMOVUPD (BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y1, Y5, Y1
+	VMOVUPD 32(BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y2, Y5, Y2
+	VMOVUPD 64(BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y3, Y5, Y3
+	VMOVUPD 96(BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y4, Y5, Y4
+	ADDQ    SI, AX
+	CMPQ    AX, R8
+	JLE     across4Rows
+
+across4RowsDone:
+	MOVQ    DI, AX
+	VMAXPD  (DX)(AX*8), Y1, Y1
+	VMOVUPD Y1, (DX)(AX*8)
+	VMAXPD  32(DX)(AX*8), Y2, Y2
+	VMOVUPD Y2, 32(DX)(AX*8)
+	VMAXPD  64(DX)(AX*8), Y3, Y3
+	VMOVUPD Y3, 64(DX)(AX*8)
+	VMAXPD  96(DX)(AX*8), Y4, Y4
+	VMOVUPD Y4, 96(DX)(AX*8)
+	ADDQ    $0x10, DI
+	CMPQ    DI, SI
+	JL      across4
+	VZEROUPPER
+	RET
+
+along:
+	VBROADCASTSD size<>+0(SB), Y0
+	XORQ         AX, AX
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	LEAQ         -16(CX), SI
+	CMPQ         AX, SI
+	JG           by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y1, Y5, Y1
+	VMOVUPD 32(BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y2, Y5, Y2
+	VMOVUPD 64(BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y3, Y5, Y3
+	VMOVUPD 96(BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y4, Y5, Y4
+	ADDQ    $0x10, AX
+	CMPQ    AX, SI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), SI
+	CMPQ AX, SI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y5
+	VANDPD  Y0, Y5, Y5
+	VMAXPD  Y1, Y5, Y1
+	ADDQ    $0x04, AX
+	CMPQ    AX, SI
+	JLE     by4
+
+by4Done:
+	VMAXPD       Y3, Y1, Y1
+	VMAXPD       Y4, Y2, Y2
+	VMAXPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VMAXPD       X1, X2, X2
+	VUNPCKHPD    X2, X2, X1
+	VMAXSD       X1, X2, X2
+	LEAQ         -1(CX), CX
+	CMPQ         AX, CX
+	JG           by1Done
+
+by1:
+	VMOVSD (BX)(AX*8), X1
+	VANDPD X0, X1, X1
+	VMAXPD X2, X1, X2
+	ADDQ   $0x01, AX
+	CMPQ   AX, CX
+	JLE    by1
+
+by1Done:
+	VMAXSD (DX), X2, X2
+	VMOVSD X2, (DX)
+	VZEROUPPER
+	RET
+
 // func addScaledVector(w []float64, x []float64, gain []float64)
 // Requires: AVX, AVX512F, FMA3
 TEXT ·addScaledVector(SB), NOSPLIT, $0-72

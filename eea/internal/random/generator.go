@@ -9,7 +9,10 @@ import (
 
 // A Generator is one stream of xoshiro256++, from Blackman and Vigna, "Scrambled Linear
 // Pseudorandom Number Generators". It is a rand.Source. It is not safe for concurrent use.
-type Generator struct{ state state }
+type Generator struct {
+	state state
+	tape  *Tape // if set, samplers play it
+}
 
 type state struct{ a, b, c, d uint64 }
 
@@ -20,7 +23,7 @@ func New(seed, stream uint64) *Generator {
 	binary.LittleEndian.PutUint64(key[:], seed)
 	binary.LittleEndian.PutUint64(key[8:], stream)
 	hash := rand.NewChaCha8(key)
-	return &Generator{state{hash.Uint64(), hash.Uint64(), hash.Uint64(), hash.Uint64() | 1}}
+	return &Generator{state: state{hash.Uint64(), hash.Uint64(), hash.Uint64(), hash.Uint64() | 1}}
 }
 
 // next takes and returns the state by value, so that a loop keeps it in registers.

@@ -11,7 +11,7 @@ import (
 )
 
 func TestGeneratorIsXoshiro(t *testing.T) {
-	g := Generator{state{1, 2, 3, 4}}
+	g := Generator{state: state{1, 2, 3, 4}}
 	for _, want := range []uint64{41943041, 58720359, 3588806011781223, 3591011842654386} {
 		if got := g.Uint64(); got != want {
 			t.Fatalf("got %d, want %d", got, want)
@@ -20,12 +20,40 @@ func TestGeneratorIsXoshiro(t *testing.T) {
 }
 
 func TestSamplersHaveTheMomentsOfTheirLaws(t *testing.T) {
+	checkMoments(t, func() *Generator { return New(1, 0) })
+}
+
+func TestPlayedTapesHaveTheMomentsOfTheirLaws(t *testing.T) {
+	tape := new(Tape)
+	checkMoments(t, func() *Generator {
+		g := New(1, 0)
+		g.Play(tape)
+		return g
+	})
+}
+
+// Laplace's law has P(u > x) = exp(-sqrt(2) x) / 2.
+func TestAPlayedTapeReachesTheFarTail(t *testing.T) {
+	z := []float64{0.3, -2, 5.01, 9.99, -13}
+	u := make([]float64, len(z))
+	g := New(1, 0)
+	g.Play(&Tape{Samples: z})
+	NewSampler(model.Laplace.Distribution())(g, u)
+	for i, got := range u {
+		want := math.Copysign(math.Log(math.Erfc(math.Abs(z[i])/math.Sqrt2))/math.Sqrt2, z[i])
+		if math.Abs(got-want) > 1e-4 {
+			t.Errorf("%g becomes %g, want %g", z[i], got, want)
+		}
+	}
+}
+
+func checkMoments(t *testing.T, generator func() *Generator) {
 	samples := make([]float64, 200_000)
 	for _, law := range []model.Law{
 		model.Gaussian, model.Uniform, model.Laplace, model.Binary, model.PAM4,
 		"kurtosis=1.0001", "kurtosis=1.3", "kurtosis=2.5", "kurtosis=2.99999", "kurtosis=4", "kurtosis=20", "kurtosis=1000",
 	} {
-		NewSampler(law.Distribution())(New(1, 0), samples)
+		NewSampler(law.Distribution())(generator(), samples)
 		exact := law.Distribution()
 		for n := 1; n <= 6; n++ {
 			var sum float64

@@ -2,6 +2,7 @@ package random
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -14,6 +15,18 @@ type Sampler func(g *Generator, out []float64)
 
 // NewSampler returns the sampler of a law.
 func NewSampler(law moments.Law) Sampler {
+	draw := drawer(law)
+	shape := sync.OnceValue(func() shaper { return newShaper(law) })
+	return func(g *Generator, out []float64) {
+		if g.tape == nil {
+			draw(g, out)
+		} else {
+			shape()(out, g.next(len(out)))
+		}
+	}
+}
+
+func drawer(law moments.Law) Sampler {
 	if law.Levels >= 2 {
 		return levelled(law.Levels)
 	}
@@ -25,17 +38,27 @@ func NewSampler(law moments.Law) Sampler {
 		return uniform
 	case kurtosis == 6:
 		return laplace
-	case math.Abs(kurtosis-3) < 1e-9:
+	case isGaussian(kurtosis):
 		return (*Generator).Gaussian
 	case kurtosis > 3:
-		return varianceGamma(3 / (kurtosis - 3))
+		return varianceGamma(gammaShape(kurtosis))
 	}
-	return symmetricBeta(3 * (kurtosis - 1) / (2 * (3 - kurtosis)))
+	return symmetricBeta(betaShape(kurtosis))
 }
 
+func isGaussian(kurtosis float64) bool { return math.Abs(kurtosis-3) < 1e-9 }
+
+// gammaShape is that of the variance of a law with heavy tails.
+func gammaShape(kurtosis float64) float64 { return 3 / (kurtosis - 3) }
+
+// betaShape is that of a law with light tails.
+func betaShape(kurtosis float64) float64 { return 3 * (kurtosis - 1) / (2 * (3 - kurtosis)) }
+
+// halfGap is half the distance between equally spaced levels with a variance of 1.
+func halfGap(levels int) float64 { return math.Sqrt(3 / float64(levels*levels-1)) }
+
 func levelled(levels int) Sampler {
-	n := float64(levels)
-	half := math.Sqrt(3 / (n*n - 1)) // of the gap between levels
+	half := halfGap(levels)
 	return func(g *Generator, out []float64) {
 		for i := range out {
 			out[i] = half * float64(2*g.IntN(levels)+1-levels)
