@@ -78,6 +78,7 @@ func questions() map[Question]question {
 		AskSteps:      {plan: (*inquiry).planSteps, formats: []report.Format{report.C}},
 		AskSystem:     {plan: (*inquiry).planSystem, formats: append(sourceFormats(), arrays...)},
 		AskSimulation: {plan: (*inquiry).planSimulation},
+		AskRisk: {plan: (*inquiry).planRisk},
 		AskFit:        {plan: (*inquiry).planFit},
 		AskTuning:     {plan: (*inquiry).planTuning},
 		AskFilter:     {plan: (*inquiry).planFilter},

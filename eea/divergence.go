@@ -64,7 +64,8 @@ func (d *divergence) answer(ctx context.Context) (*report.Answer, error) {
 	answer.Table = shareTable(shares, firsts, isSequence)
 	answer.Figure = figure.Divergence(firsts, isSequence)
 	answer.Add("iterations", "", report.Int(d.iterations), "")
-	d.addLimits(answer, limits)
+	answer.Note("divergence_legend", "diverged is the share of runs in which %s within %d updates. "+
+		"Its 95%% Wilson interval runs from low to high.", addLimits(answer, limits), d.iterations)
 	d.addLength(answer)
 	d.q.addEps(answer)
 	return answer, nil
@@ -90,16 +91,15 @@ func shareTable(shares []simulate.Share, firsts []float64, isSequence bool) *rep
 	return t
 }
 
-// addLimits says what counted.
-func (d *divergence) addLimits(answer *report.Answer, limits simulate.Limits) {
+// addLimits adds the limit on the error, if there is one, and returns what counted in words.
+func addLimits(answer *report.Answer, limits simulate.Limits) string {
 	counted := "a tap passed " + short(limits.Tap)
 	if limits.SquareError > 0 {
 		answer.Add("error_threshold", "", report.Float(limits.SquareError, estimateDigits), "")
 		const format = ", or e^2 passed %s (%g times the desired signal's power),"
 		counted += fmt.Sprintf(format, short(limits.SquareError), simulate.ErrorGain)
 	}
-	answer.Note("divergence_legend", "diverged is the share of runs in which %s within %d updates. "+
-		"Its 95%% Wilson interval runs from low to high.", counted, d.iterations)
+	return counted
 }
 
 // addLength says how a length was chosen, and what the limit on work has cost.

@@ -28,6 +28,8 @@ const (
 	AskSystem Question = "build"
 	// Monte Carlo: Beta or Steps, Trials, Iterations, Steady, Divergence, Threshold, Signal, NoiseSignal.
 	AskSimulation Question = "simulate"
+	// The chance that a run diverges: Beta or Target, Iterations or Duration with Rate, Threshold.
+	AskRisk Question = "risk"
 	// A model of a recording: Recordings, Rate, Scale, Delay, PlantTaps.
 	AskFit Question = "fit"
 	// The step size and eps to use: Recordings, Rate, Scale, Delay, or else Iterations.
@@ -81,6 +83,9 @@ type Request struct {
 	Steady, Divergence  bool    // simulate these in place of curves
 	Threshold           float64 // as in simulate.Options
 	Signal, NoiseSignal *recording.Signal
+
+	Target   float64       // the risk whose step size is wanted
+	Duration time.Duration // of a run, at the Rate
 
 	EMSE    float64 // what the fluctuation of a design's weights may add to the MSE
 	Printed bool    // design by the published table, without its correction

@@ -102,6 +102,14 @@ func commands() []command {
 			"eea simulate --N 16 --ar 0.9 --algorithm tdnlms --beta 0.01,0.02 --steady --trials 100",
 		},
 	}, {
+		name:    string(eea.AskRisk),
+		summary: "the chance that a run diverges, however small, or the largest step size with a given chance",
+		description: "A run has diverged as in simulate --divergence. Bursts make that possible well below beta_max.",
+		examples: []string{
+			"eea risk --N 3 --beta 0.1,0.15,0.2 --duration 1h --rate 8000",
+			"eea risk --N 4 --M 2 --target 1e-6 --iterations 1e6 --plot risk.svg",
+		},
+	}, {
 		name:    string(eea.AskFit),
 		summary: "a model of a recording, for the other commands",
 		description: "" +

@@ -34,7 +34,7 @@ type flag struct {
 const (
 	predictions = "steady curve vss"
 	analyses    = "build stability " + predictions
-	modelled    = analyses + " simulate design tune"
+	modelled    = analyses + " simulate risk design tune"
 	filters     = modelled + " filter"
 	played      = "stability tune fit filter"
 	questions   = filters + " fit"
@@ -167,7 +167,7 @@ func algorithmFlags() []flag {
 
 func questionFlags() []flag {
 	return []flag{
-		{name: "beta", field: "Beta", of: "build stability steady curve simulate filter", set: (*job).setBeta,
+		{name: "beta", field: "Beta", of: "build stability steady curve simulate risk filter", set: (*job).setBeta,
 			help: "the step size, a `list` of them, or first:step:last",
 			helpFor: map[string]string{
 				"build":     "the step `size` (default a symbol)",
@@ -185,6 +185,10 @@ func questionFlags() []flag {
 		{name: "objective", field: "Objective", of: "vss",
 			help: "`what` to minimise: next (each next MSD; default), next-mse, " +
 				"or final (the last MSD, by the whole sequence)"},
+		{name: "target", field: "Target", of: "risk",
+			help: "in place of --beta, find the largest step size with this `chance`, such as 1e-6"},
+		{name: "duration", field: "Duration", of: "risk",
+			help: "in place of --iterations, the `time` that a run lasts at --rate, such as 90s or 1h"},
 		{name: "emse", field: "EMSE", of: "design",
 			help: "the `target` for the part of the excess MSE that the weights' fluctuation causes"},
 		{name: "printed", field: "Printed", of: "design",
@@ -192,11 +196,12 @@ func questionFlags() []flag {
 		{name: "trials", field: "Trials", of: "simulate design", least: 2, most: simulate.MostTrials,
 			help:    "the `number` of runs (default 1000, or as few as 32 for long runs of --divergence)",
 			helpFor: map[string]string{"design": "the `number` of runs in the check (default 32)"}},
-		{name: "iterations", field: "Iterations", of: "curve vss simulate design stability tune",
-			least: 1, most: eea.MostIterations,
+		{name: "iterations", field: "Iterations", of: "curve vss simulate risk design stability tune",
+			least: 1, most: simulate.MostRiskIterations,
 			help: "the `number` of updates (default 500, or the length of --steps)",
 			helpFor: map[string]string{
 				"vss": "the `number` of updates (default 500)",
+				"risk": "the `number` of updates that a run must last",
 				"simulate": "the `number` of updates in each (default 500, the length of --steps, " +
 					"or enough for --steady or --divergence)",
 				"stability": "the `number` of updates in each run for the edge (default 1e6, or the recording)",
@@ -218,7 +223,7 @@ func questionFlags() []flag {
 			help: "put the prediction of the independence assumption beside this one"},
 		{name: "simulate", field: "Simulate", of: predictions, least: 2, most: simulate.MostTrials,
 			help: "put a simulation of this `number` of runs beside the prediction, or make an estimate from so many"},
-		{name: "seed", field: "Seed", of: predictions + " stability simulate design tune", most: math.MaxInt,
+		{name: "seed", field: "Seed", of: predictions + " stability simulate risk design tune", most: math.MaxInt,
 			help: "the `number` that fixes the random samples (default 1)"},
 		{name: "count", field: "Count", of: "build",
 			help: "give only P, the number of states"},
@@ -229,7 +234,7 @@ func questionFlags() []flag {
 		{name: "divergence", field: "Divergence", of: "simulate",
 			help: "in place of curves, give the share of unguarded runs in which a tap passes the threshold, " +
 				"or e^2 passes 10^4 times the desired signal's power"},
-		{name: "threshold", field: "Threshold", of: "simulate",
+		{name: "threshold", field: "Threshold", of: "simulate risk",
 			help: "the `size` of a tap that has diverged; if given, only taps count " +
 				"(default 10 times the larger of the largest plant tap and sqrt(E v^2 / E x^2))"},
 		{name: "signal", field: "Signal", of: "simulate vss",
@@ -238,7 +243,7 @@ func questionFlags() []flag {
 			help: "play this `recording` as the noise, likewise"},
 		{name: "plant-taps", field: "PlantTaps", of: "fit", least: 1, most: fit.MostPlantTaps,
 			help: "the `number` of the plant's taps (default by the Bayesian information criterion, up to 4096)"},
-		{name: "rate", field: "Rate", of: played + " curve vss simulate", least: 1, most: 1e9,
+		{name: "rate", field: "Rate", of: played + " curve vss simulate risk", least: 1, most: 1e9,
 			help: "the sample rate in `hertz`, which gives times in seconds, if no file states it"},
 		{name: "scale", field: "Scale", of: played + " simulate vss",
 			help: "multiply each recording by this `factor`; 32768 gives a 16-bit converter's counts"},
@@ -258,7 +263,8 @@ func methodFlags() []flag {
 		{name: "order", field: "Order", of: analyses, set: (*job).setOrder, show: showOrder,
 			help: "keep their dependence up to degree `p`, for filters too long to be exact; " +
 				"0 is --ia, and auto raises p until the result settles"},
-		{name: "tolerance", field: "Tolerance", of: predictions + " stability",
+		{name: "tolerance", field: "Tolerance", of: predictions + " stability risk",
+			helpFor: map[string]string{"risk": "the `share` by which the 95% interval may reach either way (default 0.3)"},
 			help: "the relative `accuracy` that an estimate or --order auto aims for (default 0.01)"},
 		{name: "digits", field: "Digits", of: predictions + " stability", least: 1, most: eea.MostDigits,
 			help: "give `n` significant digits, up to 1000, each confirmed at a higher precision"},
@@ -282,7 +288,7 @@ func outputFlags() []flag {
 		// The file goes with the format, and a suggestion keeps both or neither.
 		{name: "output", field: "Format", of: questions, set: (*job).setOutput,
 			help: "write to a `file`, in the format of its extension"},
-		{name: "plot", field: "Plot", of: predictions + " stability simulate fit filter tune", set: (*job).setPlot,
+		{name: "plot", field: "Plot", of: predictions + " stability simulate risk fit filter tune", set: (*job).setPlot,
 			help: "also draw the result into an .svg, .png or .pdf `file`"},
 	}
 }

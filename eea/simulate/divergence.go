@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"eea/eea/internal/lanes"
 	"eea/eea/model"
 )
 
@@ -26,6 +27,14 @@ const ErrorGain = 1e4
 type Limits struct {
 	Tap         float64 // the size of any tap
 	SquareError float64 // e^2; 0 if only taps count
+}
+
+// mark makes marks positive for the runs of a schedule that are beyond the limits, given their errors.
+func (l Limits) mark(marks []float64, b batch, schedule int, e []float64) {
+	b.markDiverged(schedule, marks)
+	if l.SquareError > 0 {
+		lanes.CountBeyond(marks, e, math.Sqrt(l.SquareError))
+	}
 }
 
 // Limits returns those of Divergence, for runs of some length. Only taps count under a given

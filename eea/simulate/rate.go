@@ -50,14 +50,9 @@ func (s *modelSubject) weakestMode() float64 {
 		return 1
 	}
 	r := s.evenCorrelation(path, estimate, n)
-	matrix := mat.NewSymDense(n, nil)
-	for i := range n {
-		for j := i; j < n; j++ {
-			matrix.SetSym(i, j, r[j-i]/power)
-		}
-	}
+	floats.Scale(1/power, r)
 	var eigen mat.EigenSym
-	if !eigen.Factorize(matrix, false) {
+	if !eigen.Factorize(toeplitz(r), false) {
 		return 1
 	}
 	weakest := 1.0
@@ -67,6 +62,17 @@ func (s *modelSubject) weakestMode() float64 {
 		}
 	}
 	return weakest
+}
+
+// toeplitz returns the symmetric matrix with these values on its diagonals.
+func toeplitz(r []float64) *mat.SymDense {
+	matrix := mat.NewSymDense(len(r), nil)
+	for i := range r {
+		for j := i; j < len(r); j++ {
+			matrix.SetSym(i, j, r[j-i])
+		}
+	}
+	return matrix
 }
 
 // evenCorrelation returns n lags of the even part of the correlation between x through a and x

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sync/atomic"
 
@@ -267,13 +266,9 @@ func (r *record) update(k, rows int) {
 	batch := r.batch
 	schedule := r.schedules[r.schedule]
 	observe := r.observe
-	largestError := math.Sqrt(r.limits.SquareError)
 	for row := range rows {
 		e := batch.step(r.schedule, row, schedule.At(k+row))
-		batch.markDiverged(r.schedule, r.marks)
-		if largestError > 0 {
-			lanes.CountBeyond(r.marks, e, largestError)
-		}
+		r.limits.mark(r.marks, batch, r.schedule, e)
 		if observe != nil {
 			observe(r, k+row, row, e)
 		}

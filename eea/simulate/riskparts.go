@@ -1,0 +1,190 @@
+package simulate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"eea/eea/internal/random"
+	"eea/eea/internal/rare"
+	"eea/solver/machine"
+)
+
+// A part is a stretch of a run, in which one kind of window gives the hazard of several step sizes.
+type part struct {
+	frame
+	isStart bool
+	moves   int // of each tape, at each step of an annealing
+	shares  []*partShare
+}
+
+// A partShare is what a part holds of one step size.
+type partShare struct {
+	station
+	step    int     // its index in the assessment
+	windows float64 // in the part
+	// Each population gives a hazard for the whole part, and a rare.Reading's freedom.
+	hazards, freedoms []float64
+}
+
+const (
+	// A burst lasts one or two spans of the filter, and a run must forget its start before that.
+	leadSpans, leastLead = 4, 24
+	mostLead             = 1 << 12
+	// A window counts this share of its lead. More would leave a burst more places to be in.
+	countedShare = 4
+	// stretchGrowth is the ratio of a stretch's end to its first update. The hazard falls as the filter
+	// settles, and the starts of a longer stretch would miss its early part.
+	stretchGrowth = 8
+
+	tapes          = 256
+	pilotReadings  = 2
+	leastMoves     = 6
+	spansToAddMove = 6
+)
+
+// layOut takes the first readings of every part. It doubles the lead until that is long enough.
+func (a *assessment) layOut(ctx context.Context) error {
+	for ; a.lead <= mostLead; a.lead *= 2 {
+		a.parts = a.newParts()
+		var jobs []job
+		for _, p := range a.parts {
+			jobs = append(jobs, slices.Repeat([]job{{p, len(p.shares)}}, pilotReadings)...)
+		}
+		if err := a.read(ctx, jobs, func(int) float64 { return -1 }); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(a.parts, a.isCramped) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%w: a run nears its limits over more than %d updates, and not in a burst", ErrRiskUnsure, mostLead)
+}
+
+func (a *assessment) newParts() []*part {
+	later := frame{a.lead, a.lead / countedShare}
+	begun := later.lead + later.counted
+	if a.iterations < 2*begun {
+		begun = a.iterations
+	}
+	parts := []*part{a.newPart(frame{counted: begun}, func(s sized) (station, int) {
+		return station{}, when(s.counted.Count == 0, begun)
+	})}
+	parts[0].isStart = true
+	// A window that counts update k begins about this much earlier.
+	early := later.lead + later.counted/2
+	for first := begun; first < min(a.iterations, MostIterations); first *= stretchGrowth {
+		parts = append(parts, a.newPart(later, func(s sized) (station, int) {
+			end := min(first*stretchGrowth, s.head)
+			return station{first: first - early, end: end - early}, when(s.counted.Count == 0, end-first)
+		}))
+	}
+	parts = append(parts, a.newPart(later, func(s sized) (station, int) {
+		rest := a.iterations - max(s.head, when(s.counted.Count == 0, begun))
+		return station{first: s.head, end: s.head + min(s.head, startTimes*later.lead)}, when(!a.isDecided(s), rest)
+	}))
+	return slices.DeleteFunc(parts, func(p *part) bool { return p.shares == nil })
+}
+
+func when(condition bool, count int) int {
+	if condition {
+		return count
+	}
+	return 0
+}
+
+// newPart takes the step sizes that have any updates in it.
+func (a *assessment) newPart(f frame, stretch func(sized) (at station, updates int)) *part {
+	p := &part{frame: f, moves: leastMoves + a.subject.shape().span/spansToAddMove}
+	for i, s := range a.steps {
+		at, updates := stretch(s)
+		at.beta = s.beta
+		if updates > 0 {
+			p.shares = append(p.shares, &partShare{station: at, step: i, windows: float64(updates) / float64(f.counted)})
+		}
+	}
+	return p
+}
+
+// isCramped reports whether some divergence that matters depends on the state in which its window
+// began. It then began earlier, from a state that may be too rare for the starts to hold.
+func (a *assessment) isCramped(p *part) bool {
+	const leastFreedom, leastShare, certain = 0.6, 1e-3, 10
+	return slices.ContainsFunc(p.shares, func(share *partShare) bool {
+		total := a.total(share.step).hazard
+		matters := mean(share.hazards) >= leastShare*total && total < certain
+		return matters && mean(share.freedoms) < leastFreedom
+	})
+}
+
+// A job is one population, which descends through the first so many of a part's step sizes.
+type job struct {
+	*part
+	depth int
+}
+
+func (a *assessment) generator() *random.Generator {
+	a.streams++
+	return random.New(a.options.Seed, a.streams)
+}
+
+// read does some jobs, and adds their readings in order. progress turns the jobs done into a share.
+func (a *assessment) read(ctx context.Context, jobs []job, progress func(done int) float64) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	generators := make([]*random.Generator, len(jobs))
+	for i := range jobs {
+		generators[i] = a.generator()
+	}
+	readings := make([][]rare.Reading, len(jobs))
+	var done atomic.Int64
+	machine.Each(len(jobs), func(worker, i int) {
+		if worker == 0 && a.options.Progress != nil {
+			a.options.Progress("estimating the risk", progress(int(done.Load())))
+		}
+		readings[i] = a.anneal(ctx, jobs[i], generators[i])
+		done.Add(1)
+	})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for i, j := range jobs {
+		for k, r := range readings[i] {
+			const nearlyAll = 0.999 // an estimate can pass 1
+			share := j.shares[k]
+			share.hazards = append(share.hazards, -share.windows*math.Log1p(-min(r.Chance, nearlyAll)))
+			share.freedoms = append(share.freedoms, r.Freedom)
+		}
+	}
+	return nil
+}
+
+// anneal returns the chances of a window, given that its run has survived so far.
+func (a *assessment) anneal(ctx context.Context, j job, g *random.Generator) []rare.Reading {
+	const negligible = 1e-2 // of the least risk
+	settings := rare.Settings{Tapes: tapes, Moves: j.moves, Floor: 1}
+	var stations []station
+	var betas []float64
+	for _, share := range j.shares[:j.depth] {
+		stations = append(stations, share.station)
+		betas = append(betas, share.beta)
+		settings.Floor = min(settings.Floor, negligible*a.least/share.windows)
+	}
+	var from *starts
+	if !j.isStart {
+		from = newStarts(ctx, a.watched, stations, g)
+	}
+	// The only error is the context's, which the caller checks.
+	readings, _ := rare.Anneal(ctx, newBurstWindow(a.watched, j.frame, from), betas, settings, g)
+	for i := 0; from != nil && i < len(readings); i++ {
+		if surviving := from.surviving(i); surviving > 0 {
+			readings[i].Chance /= surviving
+		} else {
+			readings[i].Chance = 1
+		}
+	}
+	return readings
+}
