@@ -119,8 +119,14 @@ func (x *exposure) find(ctx context.Context, answer *report.Answer) ([]simulate.
 	}
 	found, err := x.LargestStep(ctx, x.iterations, x.tolerance, q.Target, start)
 	answer.Add("target", "", whole(q.Target), "")
-	answer.Add("beta_target", "largest step size", whole(found.Beta), "with a risk of "+short(q.Target))
-	answer.Add("interval", "95% interval", report.Floats(found.Interval[:], 4), "of that step size")
+	if found.IsCautious {
+		answer.Add("beta_target", "step size", whole(found.Beta), "with a risk below "+short(q.Target))
+		answer.Note("cliff", "At larger step sizes this filter nears its limits slowly, and not in a burst. "+
+			"Its risk rises as a cliff somewhere in the interval, where only `Question: simulate, Divergence` can find it.")
+	} else {
+		answer.Add("beta_target", "largest step size", whole(found.Beta), "with a risk of "+short(q.Target))
+	}
+	answer.Add("interval", "95% interval", report.Floats(found.Interval[:], 4), "of the largest step size")
 	return []simulate.Risk{found.Risk}, err
 }
 

@@ -101,12 +101,36 @@ func (s *Simulation) newAssessment(iterations int, least float64, falling []floa
 	size := s.subject.shape()
 	a.lead = max(leastLead, leadSpans*size.span, a.watched.subject.hiddenMemory())
 	for _, beta := range falling {
+		a.steps = append(a.steps, sized{beta: beta})
 		// The start's share of the MSD is e^-24 after this, and the path has filled many times.
-		settling := max(TimeConstants/2/s.subject.rate(beta), float64(leadSpans*a.lead))
-		head := min(settling, a.longestRun(max(size.lanes, leastStartRuns)))
-		a.steps = append(a.steps, sized{beta: beta, head: min(int(head), iterations), isSettled: head == settling})
+		a.settleAfter(&a.steps[len(a.steps)-1], max(TimeConstants/2/s.subject.rate(beta), float64(leadSpans*a.lead)))
 	}
 	return a
+}
+
+func (a *assessment) longestHead() int {
+	return min(a.iterations, int(a.longestRun(max(a.subject.shape().lanes, leastStartRuns))))
+}
+
+func (a *assessment) settleAfter(s *sized, updates float64) {
+	s.isSettled = updates < float64(a.longestHead())
+	s.head = int(min(updates, float64(a.longestHead())))
+}
+
+// lengthenHeads measures how slowly the larger step sizes settle, since those may be near the edge.
+func (a *assessment) lengthenHeads(ctx context.Context) error {
+	const reach = 32 // below the largest step size
+	for i := 0; i < len(a.steps) && a.steps[i].isSettled && a.steps[i].beta > a.steps[0].beta/reach; i++ {
+		s := &a.steps[i]
+		updates, err := a.watched.forgetting(ctx, s.beta, a.longestHead(), a.generator())
+		if err != nil {
+			return err
+		}
+		if updates > s.head {
+			a.settleAfter(s, float64(updates))
+		}
+	}
+	return nil
 }
 
 // longestRun returns the updates that so many plain runs can make in about a second.
@@ -137,6 +161,9 @@ func (a *assessment) assess(ctx context.Context, tolerance float64) ([]Risk, err
 
 // survey counts what is common, and takes a first look at the rest.
 func (a *assessment) survey(ctx context.Context, tolerance float64) error {
+	if err := a.lengthenHeads(ctx); err != nil {
+		return err
+	}
 	for i := range a.steps {
 		if err := a.count(ctx, &a.steps[i], tolerance); err != nil {
 			return err

@@ -32,12 +32,17 @@ type partShare struct {
 const (
 	// A burst lasts one or two spans of the filter, and a run must forget its start before that.
 	leadSpans, leastLead = 4, 24
-	mostLead             = 1 << 12
+	// A lead may grow to the longer of these.
+	mostLeadSpans, mostLead = 16, 1024
 	// A window counts this share of its lead. More would leave a burst more places to be in.
 	countedShare = 4
 	// stretchGrowth is the ratio of a stretch's end to its first update. The hazard falls as the filter
 	// settles, and the starts of a longer stretch would miss its early part.
 	stretchGrowth = 8
+
+	// A step size under this share of the one at which annealing met its floor is safe, whatever a window
+	// lacked there. That matters where runs diverge only at a cliff, as with NLMS.
+	farBelow = 0.85
 
 	tapes          = 256
 	pilotReadings  = 2
@@ -47,7 +52,8 @@ const (
 
 // layOut takes the first readings of every part. It doubles the lead until that is long enough.
 func (a *assessment) layOut(ctx context.Context) error {
-	for ; a.lead <= mostLead; a.lead *= 2 {
+	longest := max(mostLead, mostLeadSpans*a.subject.shape().span, 2*a.lead)
+	for {
 		a.parts = a.newParts()
 		var jobs []job
 		for _, p := range a.parts {
@@ -56,12 +62,25 @@ func (a *assessment) layOut(ctx context.Context) error {
 		if err := a.read(ctx, jobs, func(int) float64 { return -1 }); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(a.parts, a.isCramped) {
+		step := a.lastCramped()
+		if step < 0 {
 			return nil
 		}
+		a.lead *= 2
+		if a.lead > longest {
+			return slowDivergence{a.steps[step].beta}
+		}
 	}
-	return fmt.Errorf("%w: a run nears its limits over more than %d updates, and not in a burst", ErrRiskUnsure, mostLead)
 }
+
+// A slowDivergence is too gradual for a window, at some step size and perhaps at larger ones.
+type slowDivergence struct{ beta float64 }
+
+func (s slowDivergence) Error() string {
+	return fmt.Sprintf("at beta = %g, %v: a run nears its limits slowly, and not in a burst", s.beta, ErrRiskUnsure)
+}
+
+func (slowDivergence) Unwrap() error { return ErrRiskUnsure }
 
 func (a *assessment) newParts() []*part {
 	later := frame{a.lead, a.lead / countedShare}
@@ -108,15 +127,21 @@ func (a *assessment) newPart(f frame, stretch func(sized) (at station, updates i
 	return p
 }
 
-// isCramped reports whether some divergence that matters depends on the state in which its window
-// began. It then began earlier, from a state that may be too rare for the starts to hold.
-func (a *assessment) isCramped(p *part) bool {
+// lastCramped returns the smallest step size at which some divergence that matters depends on the state in
+// which its window began, or -1. It then began earlier, from a state that may be too rare for the starts to hold.
+func (a *assessment) lastCramped() (step int) {
 	const leastFreedom, leastShare, certain = 0.6, 1e-3, 10
-	return slices.ContainsFunc(p.shares, func(share *partShare) bool {
-		total := a.total(share.step).hazard
-		matters := mean(share.hazards) >= leastShare*total && total < certain
-		return matters && mean(share.freedoms) < leastFreedom
-	})
+	step = -1
+	for _, p := range a.parts {
+		for _, share := range p.shares {
+			total := a.total(share.step).hazard
+			matters := mean(share.hazards) >= leastShare*total && total < certain
+			if matters && mean(share.freedoms) < leastFreedom {
+				step = max(step, share.step)
+			}
+		}
+	}
+	return step
 }
 
 // A job is one population, which descends through the first so many of a part's step sizes.
@@ -156,6 +181,9 @@ func (a *assessment) read(ctx context.Context, jobs []job, progress func(done in
 			const nearlyAll = 0.999 // an estimate can pass 1
 			share := j.shares[k]
 			share.hazards = append(share.hazards, -share.windows*math.Log1p(-min(r.Chance, nearlyAll)))
+			if share.beta < farBelow*r.Reached {
+				r.Freedom = 1
+			}
 			share.freedoms = append(share.freedoms, r.Freedom)
 		}
 	}

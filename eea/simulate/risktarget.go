@@ -3,9 +3,8 @@ package simulate
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -13,13 +12,15 @@ import (
 )
 
 // The limits on the target of a risk.
-const LeastTarget, MostTarget = 1e-14, 0.9
+const LeastTarget, MostTarget = 1e-15, 0.95
 
 // A Crossing is the step size at which the risk meets a target.
 type Crossing struct {
 	Risk
 	// Interval holds, with 95% confidence, the step size whose true risk is the target.
 	Interval [2]float64
+	// IsCautious says that the risk rises as a cliff somewhere in the interval, so that Beta is its lower end.
+	IsCautious bool
 }
 
 // LargestStep returns the step size whose Risk is the target, rounded down to 4 digits. Its search
@@ -30,39 +31,94 @@ func (s *Simulation) LargestStep(
 	if err := cmp.Or(s.CheckRisk(iterations), CheckTarget(target)); err != nil {
 		return Crossing{}, err
 	}
+	search := &targetSearch{Simulation: s, iterations: iterations, tolerance: tolerance, target: target}
+	grid, err := search.firstGrid(ctx, start)
+	if err != nil {
+		return Crossing{}, err
+	}
+	search.diverging = grid[0]
+	found, err := search.narrow(ctx, grid)
+	if slow, isSlow := errors.AsType[slowDivergence](err); isSlow {
+		return search.belowCliff(ctx, slow)
+	}
+	return found, err
+}
+
+type targetSearch struct {
+	*Simulation
+	iterations        int
+	tolerance, target float64
+	diverging         float64 // the least step size at which counting has passed the target
+}
+
+func (t *targetSearch) assessment(steps ...float64) *assessment {
+	const depth = 1e-3 // of the target, to which risks are resolved
+	return t.newAssessment(t.iterations, depth*t.target, steps)
+}
+
+// narrow sketches the risks until two lie around the target, and then finds those near it in full.
+func (t *targetSearch) narrow(ctx context.Context, steps []float64) (Crossing, error) {
 	const (
-		mostRounds = 12
-		near       = 3.0  // the log of the ratio of two risks between which a line is close enough
-		depth      = 1e-3 // of the target, to which risks are resolved
+		mostRounds = 8
+		near       = 20 // the ratio of two risks between which a line is close enough
+		spread     = 4  // of the risks on either side of the target
 	)
-	steps, err := s.firstGrid(ctx, iterations, target, start)
 	isFinal := false
-	for round := 0; round < mostRounds && err == nil; round++ {
-		a := s.newAssessment(iterations, depth*target, steps)
-		var curve riskCurve
-		if isFinal {
-			curve, err = a.assess(ctx, tolerance)
-		} else {
-			curve, err = a.sketch(ctx)
-		}
+	for range mostRounds {
+		curve, err := t.risks(ctx, steps, isFinal)
 		if err != nil {
-			break
+			return Crossing{}, err
 		}
-		upper, lower := curve.around(target)
-		fall := math.Log(upper.Chance / lower.Chance)
-		switch {
-		case lower.Chance == 0 && lower.Beta > upper.Beta*(1-1e-3): // a cliff, as bounded input has
-			return Crossing{lower, [2]float64{lower.Beta, upper.Beta}}, a.checkTrust(slices.Index(curve, lower), lower)
-		case isFinal && fall <= near && lower.Chance <= target && target <= upper.Chance:
-			return crossing(upper, lower, target), nil
-		case lower.Chance == 0:
-			steps, isFinal = between(upper.Beta, lower.Beta, 6), false
-		default:
+		upper, lower := curve.around(t.target)
+		isAround := lower.Chance <= t.target && t.target <= upper.Chance
+		if isFinal && isAround && upper.Chance <= near*lower.Chance {
+			return crossing(upper, lower, t.target), nil
+		}
+		isFinal = lower.Chance > 0 && upper.Chance > lower.Chance
+		steps = between(upper.Beta, lower.Beta, 6)
+		if isFinal {
 			at := func(risk float64) float64 { return stepAt(upper, lower, upper.Chance, lower.Chance, risk) }
-			steps, isFinal = between(at(min(4*target, (1+target)/2)), at(target/4), 3), true
+			steps = between(at(min(spread*t.target, (1+t.target)/2)), at(t.target/spread), 3)
 		}
 	}
-	return Crossing{}, cmp.Or(err, fmt.Errorf("%w: the search for the target does not settle", ErrRiskUnsure))
+	return Crossing{}, slowDivergence{steps[len(steps)-1]}
+}
+
+func (t *targetSearch) risks(ctx context.Context, steps []float64, isFinal bool) (curve riskCurve, err error) {
+	a := t.assessment(steps...)
+	if isFinal {
+		curve, err = a.assess(ctx, t.tolerance)
+	} else {
+		curve, err = a.sketch(ctx)
+	}
+	for _, s := range a.steps {
+		if low, _ := s.counted.Interval(); low > t.target {
+			t.diverging = min(t.diverging, s.beta)
+		}
+	}
+	return curve, err
+}
+
+// belowCliff returns a step size that is shown to meet the target, where those nearer to it cannot be judged.
+func (t *targetSearch) belowCliff(ctx context.Context, slow slowDivergence) (Crossing, error) {
+	const tries, fall = 4, 0.9
+	beta := slow.beta
+	for range tries {
+		beta = roundedDown(fall*beta, 3)
+		risks, err := t.assessment(beta).assess(ctx, t.tolerance)
+		if err == nil && risks[0].High <= t.target {
+			return Crossing{Risk: risks[0], Interval: [2]float64{beta, t.diverging}, IsCautious: true}, nil
+		}
+		if err != nil && !errors.Is(err, ErrRiskUnsure) {
+			return Crossing{}, err
+		}
+	}
+	return Crossing{}, slow
+}
+
+func roundedDown(x float64, digits int) float64 {
+	unit := math.Pow10(int(math.Floor(math.Log10(x))) + 1 - digits)
+	return model.Rounded(unit*math.Floor(x/unit), digits).Float()
 }
 
 // CheckTarget returns an error unless LargestStep can seek a risk.
@@ -74,11 +130,11 @@ func CheckTarget(target float64) error {
 }
 
 // firstGrid returns falling step sizes, from one whose runs nearly all diverge to a millionth of that.
-func (s *Simulation) firstGrid(ctx context.Context, iterations int, target, beta float64) ([]float64, error) {
+func (t *targetSearch) firstGrid(ctx context.Context, beta float64) ([]float64, error) {
 	const runs, mostDoublings, reach, points = 64, 60, 1e-6, 63
-	a := s.newAssessment(iterations, target, nil)
+	a := t.assessment()
 	for range mostDoublings {
-		share, err := a.countRuns(ctx, beta, min(iterations, leadSpans*a.lead), runs)
+		share, err := a.countRuns(ctx, beta, min(t.iterations, leadSpans*a.lead), runs)
 		if err != nil || share.Count == runs {
 			return between(beta, reach*beta, points), err
 		}
@@ -128,9 +184,7 @@ func stepAt(upper, lower Risk, upperRisk, lowerRisk, risk float64) float64 {
 func logHazard(risk float64) float64 { return math.Log(-math.Log1p(-min(risk, 0.999))) }
 
 func crossing(upper, lower Risk, target float64) Crossing {
-	exact := stepAt(upper, lower, upper.Chance, lower.Chance, target)
-	unit := math.Pow(10, math.Floor(math.Log10(exact))-3)
-	beta := model.Rounded(unit*math.Floor(exact/unit), 4).Float()
+	beta := roundedDown(stepAt(upper, lower, upper.Chance, lower.Chance, target), 4)
 	share := (1/beta - 1/upper.Beta) / (1/lower.Beta - 1/upper.Beta)
 	at := func(upperRisk, lowerRisk float64) float64 {
 		return -math.Expm1(-math.Exp((1-share)*logHazard(upperRisk) + share*logHazard(lowerRisk)))

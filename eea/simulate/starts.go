@@ -69,14 +69,8 @@ func (s *starts) record(b restartableBatch, station, firstRun int) {
 	k := 0
 	for j := range startTimes {
 		time := at.first + int(float64(at.end-at.first)*(float64(j)+s.offset)/startTimes)
-		for k < time && s.ctx.Err() == nil {
-			rows := min(size.rows, time-k)
-			b.draw(rows)
-			for row := range rows {
-				s.limits.mark(marks, b, 0, b.step(0, row, at.beta))
-			}
-			k += rows
-		}
+		s.run(s.ctx, b, at.beta, time-k, marks)
+		k = time
 		for lane, mark := range marks {
 			i := (firstRun+lane)*startTimes + j
 			held.values[i], held.diverged[i] = initial, mark > 0

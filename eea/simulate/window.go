@@ -53,7 +53,7 @@ func newBurstWindow(of watched, f frame, from *starts) *burstWindow {
 		w.shape.Choices = choices
 	}
 	tape := new(random.Tape) // which grows to the length that a window takes
-	w.run(0, tape, func() {})
+	w.play(0, tape, func() {})
 	w.shape.Rows = w.shape.Choices + len(tape.Samples)/size.lanes
 	return w
 }
@@ -65,7 +65,7 @@ func (w *burstWindow) Play(beta float64, tapes, margins []float64, counts []bool
 	for lane := range counts {
 		counts[lane] = true
 	}
-	w.run(beta, &random.Tape{Samples: tapes[head:]}, func() {
+	w.play(beta, &random.Tape{Samples: tapes[head:]}, func() {
 		if w.starts != nil {
 			w.starts.load(w.batch.states(), beta, tapes[:head], counts)
 		}
@@ -81,8 +81,8 @@ func (w *burstWindow) Play(beta float64, tapes, margins []float64, counts []bool
 	}
 }
 
-// run plays a window, and leaves the peaks of its counted part.
-func (w *burstWindow) run(beta float64, tape *random.Tape, restart func()) {
+// play leaves the peaks of a window's counted part.
+func (w *burstWindow) play(beta float64, tape *random.Tape, restart func()) {
 	w.g.Play(tape)
 	_ = w.batch.start(context.Background(), w.g, 0) // it fails only if it is cancelled
 	restart()

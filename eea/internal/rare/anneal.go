@@ -21,11 +21,11 @@ func Anneal(ctx context.Context, event Event, betas []float64, s Settings, g *ra
 		for isAlive && a.beta > beta && ctx.Err() == nil {
 			isAlive = a.descend(beta) && a.logZ > math.Log(s.Floor)
 			if !isAlive {
-				last = Reading{Freedom: a.freedom()}
+				last = Reading{Freedom: a.freedom(), Reached: a.beta}
 			}
 		}
 		if isAlive {
-			last = Reading{Chance: math.Exp(a.logZ) * a.mix(), Freedom: a.freedom()}
+			last = Reading{Chance: math.Exp(a.logZ) * a.mix(), Freedom: a.freedom(), Reached: beta}
 		}
 		readings[i] = last
 	}

@@ -47,6 +47,7 @@ type Reading struct {
 	// Chance is an estimate with very little bias, but skewed. It is 0 below the floor.
 	Chance float64
 	// Freedom is the share of tapes that keep the event when their first choice is drawn afresh.
-	// Below the floor, it is that found at the floor.
 	Freedom float64
+	// Reached is the beta of that share: the one that was wanted, or the one at which the floor was met.
+	Reached float64
 }
