@@ -78,7 +78,7 @@ func questions() map[Question]question {
 		AskSteps:      {plan: (*inquiry).planSteps, formats: []report.Format{report.C}},
 		AskSystem:     {plan: (*inquiry).planSystem, formats: append(sourceFormats(), arrays...)},
 		AskSimulation: {plan: (*inquiry).planSimulation},
-		AskRisk: {plan: (*inquiry).planRisk},
+		AskRisk:       {plan: (*inquiry).planRisk},
 		AskFit:        {plan: (*inquiry).planFit},
 		AskTuning:     {plan: (*inquiry).planTuning},
 		AskFilter:     {plan: (*inquiry).planFilter},
@@ -101,6 +101,9 @@ func (q *inquiry) plan(ctx context.Context) (work, error) {
 	}
 	if err := model.CheckSteps(q.betas()...); err != nil {
 		return nil, err
+	}
+	if q.Iterations > MostIterations && q.Question != AskRisk { // which alone makes no run of that length
+		return nil, method.CheckIterations(q.Iterations)
 	}
 	if err := q.checkRate(); err != nil {
 		return nil, err

@@ -213,5 +213,12 @@ func (q *inquiry) addRisk(ctx context.Context, answer *report.Answer, betaMax fl
 		text += " This is the bound of the fitted model, and no more certain than the fit. " +
 			"`Question: stability` on the recording itself finds where the filter blows up."
 	}
-	q.addAdvice(ctx, &answer.Basis, "risk", text, "To turn step sizes into risks, run:", try)
+	const mostQuickTaps = 32 // whose risks take seconds
+	candidates := []Suggestion{try}
+	if q.filter.N <= mostQuickTaps {
+		risks := q.simulation(geometricSweep(betaMax/2, top, 6))
+		risks.Question, risks.Iterations = AskRisk, suggestedLifetime
+		candidates = []Suggestion{{Request: risks, change: "`Question: risk`"}, try}
+	}
+	q.addAdvice(ctx, &answer.Basis, "risk", text, "To turn step sizes into risks, run:", candidates...)
 }

@@ -12,6 +12,7 @@ import (
 	"eea/eea/internal/method"
 	"eea/eea/model"
 	"eea/eea/report"
+	"eea/eea/simulate"
 )
 
 // A Suggestion is a request that can be answered, in place of one that was made or after it.
@@ -59,6 +60,8 @@ func (q *inquiry) refusal(ctx context.Context, err error) error {
 		if try, found := q.quickerWay(ctx, overrun); found {
 			return &Refusal{err, try}
 		}
+	case errors.Is(err, simulate.ErrRiskUnsure):
+		candidates = []Suggestion{q.countedRisk(ctx)}
 	case byMethod, errors.Is(err, ErrTooLarge), errors.Is(err, ErrOutOfReach), errors.Is(err, method.ErrBeyondMethod):
 		candidates = q.otherWays(ctx, q.Request)
 	}
@@ -108,6 +111,9 @@ func (q *inquiry) isPromising() bool {
 	m := q.filter
 	if q.analysis == nil || m == nil || q.Question == AskSystem || q.Question == AskSimulation {
 		return true
+	}
+	if q.Question == AskRisk {
+		return m.IsPlainLMS() && !m.HasPath()
 	}
 	isCurve := q.Question == AskCurve || q.Question == AskSteps
 	if isCurve && q.Order == 0 {
@@ -240,6 +246,21 @@ func (o Options) change() string {
 // suggestedTrials are few, so that a suggested simulation is quick.
 const suggestedTrials = 100
 
+// These stand in an example of a risk.
+const suggestedLifetime, telephoneRate = 1_000_000, 8000
+
+// countedRisk returns the count of runs that comes nearest to a risk.
+func (q *inquiry) countedRisk(ctx context.Context) Suggestion {
+	r := q.Request
+	r.Question = AskStability
+	count, _ := q.simulationOf(ctx, r)
+	count.Request.Threshold = r.Threshold
+	if iterations, _ := r.lifetime(); iterations <= suggestedLifetime {
+		count.Request.Iterations = iterations
+	}
+	return count
+}
+
 // simulation returns a request to simulate the same filter at some step sizes.
 func (r Request) simulation(steps []model.Number) Request {
 	return Request{
@@ -307,6 +328,11 @@ func (q *inquiry) completed(ctx context.Context) Suggestion {
 	m, known := resolved(ctx, r)
 	if r.Question == AskDesign && r.EMSE == 0 && known {
 		r.EMSE = model.Rounded(m.NoisePower()/10, 1).Float()
+	}
+	if r.Question == AskRisk && r.Duration != 0 {
+		r.Rate = cmp.Or(r.Rate, telephoneRate)
+	} else if r.Question == AskRisk {
+		r.Iterations = cmp.Or(r.Iterations, suggestedLifetime)
 	}
 	if invalid, isInvalid := errors.AsType[*model.InvalidError](planError(ctx, r)); known && isInvalid {
 		if invalid.Missing && invalid.Setting == "Beta" {
