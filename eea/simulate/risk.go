@@ -77,14 +77,17 @@ func (s *Simulation) CheckRisk(iterations int) error {
 // An assessment finds the risks of some step sizes, for one length of run.
 type assessment struct {
 	*Simulation
-	watched    watched
-	iterations int
-	least      float64 // the risk below which nothing is resolved
-	steps      []sized // by falling step size
-	parts      []*part
-	lead       int
-	streams    uint64 // of random samples, so far
+	watched     watched
+	iterations  int
+	least, most float64 // the hazards between which any is resolved
+	steps       []sized // by falling step size
+	parts       []*part
+	lead        int
+	streams     uint64 // of random samples, so far
 }
+
+// certain is a hazard at which a run is sure to diverge, however poor its estimate.
+const certain = 30
 
 // A sized is a step size, and what is known of its runs before any annealing.
 type sized struct {
@@ -96,7 +99,7 @@ type sized struct {
 }
 
 func (s *Simulation) newAssessment(iterations int, least float64, falling []float64) *assessment {
-	a := &assessment{Simulation: s, iterations: iterations, least: least}
+	a := &assessment{Simulation: s, iterations: iterations, least: least, most: certain}
 	a.watched = watched{s.subject.(restartable), s.Limits(iterations)}
 	size := s.subject.shape()
 	a.lead = max(leastLead, leadSpans*size.span, a.watched.subject.hiddenMemory())

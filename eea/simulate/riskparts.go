@@ -130,12 +130,12 @@ func (a *assessment) newPart(f frame, stretch func(sized) (at station, updates i
 // lastCramped returns the smallest step size at which some divergence that matters depends on the state in
 // which its window began, or -1. It then began earlier, from a state that may be too rare for the starts to hold.
 func (a *assessment) lastCramped() (step int) {
-	const leastFreedom, leastShare, certain = 0.6, 1e-3, 10
+	const leastFreedom, leastShare = 0.6, 1e-3
 	step = -1
 	for _, p := range a.parts {
 		for _, share := range p.shares {
 			total := a.total(share.step).hazard
-			matters := mean(share.hazards) >= leastShare*total && total < certain
+			matters := mean(share.hazards) >= leastShare*total && total < a.most
 			if matters && mean(share.freedoms) < leastFreedom {
 				step = max(step, share.step)
 			}

@@ -12,7 +12,7 @@ import (
 )
 
 // The limits on the target of a risk.
-const LeastTarget, MostTarget = 1e-15, 0.95
+const LeastTarget, MostTarget = 1e-14, 0.9
 
 // A Crossing is the step size at which the risk meets a target.
 type Crossing struct {
@@ -52,8 +52,10 @@ type targetSearch struct {
 }
 
 func (t *targetSearch) assessment(steps ...float64) *assessment {
-	const depth = 1e-3 // of the target, to which risks are resolved
-	return t.newAssessment(t.iterations, depth*t.target, steps)
+	const below, above = 1e3, 30 // the factors from the target within which risks are resolved
+	a := t.newAssessment(t.iterations, t.target/below, steps)
+	a.most = min(a.most, above*t.target)
+	return a
 }
 
 // narrow sketches the risks until two lie around the target, and then finds those near it in full.
@@ -101,7 +103,7 @@ func (t *targetSearch) risks(ctx context.Context, steps []float64, isFinal bool)
 
 // belowCliff returns a step size that is shown to meet the target, where those nearer to it cannot be judged.
 func (t *targetSearch) belowCliff(ctx context.Context, slow slowDivergence) (Crossing, error) {
-	const tries, fall = 4, 0.9
+	const tries, fall = 5, 0.95
 	beta := slow.beta
 	for range tries {
 		beta = roundedDown(fall*beta, 3)

@@ -181,8 +181,7 @@ func (a *assessment) stirMore(ctx context.Context) error {
 }
 
 func (a *assessment) isScattered(share *partShare) bool {
-	const certain = 100 // a hazard at which a run is sure to diverge, however it scatters
 	total := a.total(share.step).hazard
-	matters := total >= a.least && total < certain && mean(share.hazards) > 3*notable*total
+	matters := total >= a.least && total < a.most && mean(share.hazards) > 3*notable*total
 	return matters && len(share.hazards) >= leastReadings && share.logScatter() > mostScatter
 }
