@@ -49,16 +49,15 @@ func (m *Method) FinalSteps(ctx context.Context, start []float64, maxStep, maxPe
 	return h.Minimise(ctx, start)
 }
 
-// BestConstant returns the constant step size with the least last MSD, to about 1%, and that MSD. It
+// BestConstant returns the constant step size with the least last MSD, to about 2%, and that MSD. It
 // searches from a guess, and no higher than maxStep if that is positive.
 func (m *Method) BestConstant(
 	ctx context.Context, iterations int, guess, maxStep float64,
 ) (beta, msd float64, err error) {
 	const (
-		reach, tolerance = 0.7, 0.04 // in log beta
-		usualPasses      = 9
-		mostMoves        = 30 // of the interval, when the least lies at one of its ends
-		digits           = 3
+		stride, tolerance = 0.12, 0.01 // in log beta
+		usualPasses       = 5
+		digits            = 3
 	)
 	t, err := m.start(ctx, scope{})
 	if err != nil {
@@ -75,7 +74,7 @@ func (m *Method) BestConstant(
 			known[beta] = t.msdAt(t.run(ctx, iterations, func(k int) float64 {
 				if k%reportInterval == 0 {
 					done := passes + float64(k)/float64(iterations)
-					m.Report("finding the best constant step", done/max(usualPasses, passes+2))
+					m.Report("finding the best constant step", done/max(usualPasses, passes+1))
 				}
 				return beta
 			}))
@@ -83,16 +82,7 @@ func (m *Method) BestConstant(
 		}
 		return known[beta]
 	}
-	x := math.Log(guess)
-	for range mostMoves {
-		centre := x
-		x = solver.GoldenSection(final, centre, reach, tolerance)
-		if math.IsInf(final(x), 1) {
-			x -= 2 * reach
-		} else if math.Abs(x-centre) < reach-tolerance {
-			break
-		}
-	}
+	x := solver.Parabolic(func(x float64) float64 { return math.Log(final(x)) }, math.Log(guess), stride, tolerance)
 	return stepAt(x), final(x), ctx.Err()
 }
 
