@@ -24,11 +24,15 @@ func addConstant(answer *report.Answer, c sequence.Constant) {
 	answer.Add("final_msd_constant_stderr", "", stderrOf(c.MSD), "")
 }
 
-// noteRiskyConstant says why a constant that ends lower than a sequence was not taken.
-func noteRiskyConstant(answer *report.Answer, c sequence.Constant, final float64) {
-	if c.Beats(final) {
+// noteLowerConstant says why a constant that ends lower than a sequence was not taken.
+func noteLowerConstant(answer *report.Answer, c sequence.Constant, final float64) {
+	const visible = 1e-3
+	switch {
+	case c.Beats(final):
 		answer.Note("constant_unsafe", "The best constant step ends lower, but it was not shown to keep under "+
 			"1 in 1,000 runs from diverging, or its MSD passes the bound on the peak.")
+	case c.MSD.Mean < (1-visible)*final:
+		answer.Note("constant_ties", "The best constant step ends lower by less than 0.1 dB, which counts as a tie.")
 	}
 }
 

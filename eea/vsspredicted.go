@@ -61,7 +61,7 @@ func (s *sequencer) explain(answer *report.Answer, found sequence.Exact) {
 			"So these are the steps of %s.", rule.Final, found.Origin)
 	}
 	if s.problem.Objective != NextMSE {
-		noteRiskyConstant(answer, found.Constant, found.Final)
+		noteLowerConstant(answer, found.Constant, found.Final)
 	}
 }
 
