@@ -34,7 +34,9 @@ func replayedMSD(t *testing.T, a *Analysis, steps []float64) float64 {
 	return c.FinalMSD
 }
 
-func optimalSteps(t *testing.T, a *Analysis, objective Objective, iterations int, maxStep float64) ([]float64, float64) {
+func optimalSteps(
+	t *testing.T, a *Analysis, objective Objective, iterations int, maxStep float64,
+) ([]float64, float64) {
 	t.Helper()
 	steps, err := a.OptimalSteps(t.Context(), objective, iterations, maxStep)
 	if err != nil || len(steps) != iterations {
@@ -96,7 +98,8 @@ func TestFinalStepsDoNotExploitATruncation(t *testing.T) {
 	oneStep, _ := optimalSteps(t, a, NextMSD, 60, 0)
 	steps, claimed := optimalSteps(t, a, FinalMSD, 60, 0)
 	exact := a.AtOrder(-1)
-	if real, before := replayedMSD(t, exact, steps), replayedMSD(t, exact, oneStep); real > 1.01*before || claimed < 1e-4 {
+	real, before := replayedMSD(t, exact, steps), replayedMSD(t, exact, oneStep)
+	if real > 1.01*before || claimed < 1e-4 {
 		t.Errorf("claims %g, and gives %g where the one-step rule gave %g", claimed, real, before)
 	}
 }
@@ -107,14 +110,18 @@ func TestOptimalStepsRefuses(t *testing.T) {
 		objective  Objective
 		iterations int
 		maxStep    float64
-	}{{"best", 5, 0}, {FinalMSD, 0, 0}, {FinalMSD, closure.LongestHorizon + 1, 0}, {FinalMSD, 5, -1}, {NextMSE, 5, math.NaN()}} {
+	}{
+		{"best", 5, 0}, {FinalMSD, 0, 0}, {FinalMSD, closure.LongestHorizon + 1, 0},
+		{FinalMSD, 5, -1}, {NextMSE, 5, math.NaN()},
+	} {
 		var invalid *model.InvalidError
 		if _, err := a.OptimalSteps(t.Context(), c.objective, c.iterations, c.maxStep); !errors.As(err, &invalid) {
 			t.Errorf("%+v: error %v", c, err)
 		}
 	}
 	recursive := horizonAnalysis(t, 2, 1, 1, Options{IA: true}, func(m *model.Model) { m.AR = model.Numbers(0.5) })
-	if _, err := recursive.OptimalSteps(t.Context(), FinalMSD, 5, 0); err == nil || !strings.Contains(err.Error(), "use next") {
+	_, err := recursive.OptimalSteps(t.Context(), FinalMSD, 5, 0)
+	if err == nil || !strings.Contains(err.Error(), "use next") {
 		t.Errorf("an input with no closure: error %v", err)
 	}
 	if _, err := a.OptimalSteps(t.Context(), FinalMSD, 100_000, 0); !errors.Is(err, ErrTooLarge) {

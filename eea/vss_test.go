@@ -153,7 +153,8 @@ func TestTheBestConstantIsAMinimum(t *testing.T) {
 	at := func(factor float64) float64 {
 		return replayedMSD(t, a, slices.Repeat([]float64{factor * answer.Float("beta_constant")}, 200))
 	}
-	if printed := answer.Float("final_msd_constant"); math.Abs(at(1)/printed-1) > 1e-9 || min(at(0.96), at(1.04)) < printed {
+	printed := answer.Float("final_msd_constant")
+	if math.Abs(at(1)/printed-1) > 1e-9 || min(at(0.96), at(1.04)) < printed {
 		t.Errorf("%g was printed, between %g and %g, and is %g", printed, at(0.96), at(1.04), at(1))
 	}
 }

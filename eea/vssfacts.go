@@ -39,8 +39,10 @@ func noteLowerConstant(answer *report.Answer, c sequence.Constant, final float64
 func (s *sequencer) addRisk(answer *report.Answer, risk sequence.Risk) {
 	const digits = 3
 	low, high := risk.Interval()
-	cut := when(risk.Updates < s.problem.Iterations, fmt.Sprintf(" to k = %d, after which steps are short", risk.Updates))
-	remark := fmt.Sprintf("an estimate, below %.2g: %d of %d fresh runs%s", high, risk.Count, risk.Trials, cut)
+	remark := fmt.Sprintf("an estimate, below %.2g: %d of %d fresh runs", high, risk.Count, risk.Trials)
+	if risk.Updates < s.problem.Iterations {
+		remark += fmt.Sprintf(" to k = %d, after which steps are short", risk.Updates)
+	}
 	answer.Add("diverged", "diverged", report.Float(risk.Value(), digits), remark)
 	answer.Add("diverged_low", "", report.Float(low, digits), "")
 	answer.Add("diverged_high", "", report.Float(high, digits), "")

@@ -23,7 +23,8 @@ func Parabolic(f func(float64) float64, x, stride, tolerance float64) float64 {
 		left, right := best.x-low.x, high.x-best.x
 		fall, rise := (low.f-best.f)/left, (high.f-best.f)/right
 		move := (fall*right - rise*left) / (2 * (fall + rise))
-		if max(left, right) > 8*min(left, right) || !finite(rise) { // a parabola would mislead, so halve the longer side
+		if max(left, right) > 8*min(left, right) || !finite(rise) {
+			// A parabola would mislead, so halve the longer side.
 			move = math.Copysign(max(left, right)/2, right-left)
 		}
 		if !(math.Abs(move) > tolerance) || !(fall >= 0 && rise >= 0) {

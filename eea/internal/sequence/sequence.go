@@ -74,4 +74,4 @@ const mostAttempts = 20
 
 // ErrNeverSafe says that runs diverge however short the steps.
 var ErrNeverSafe = errors.New("even with far shorter steps, more than 1 run in 1,000 passes the limits of " +
-	"`Question: simulate, Divergence`, so no sequence is safe: look for clicks in the signals, or set a lower `MaxStep`")
+	"`Question: simulate, Divergence`, so no sequence is safe: look for clicks in the signals")
