@@ -18,7 +18,7 @@ type Question string
 const (
 	// The largest stable step size: Beta, Moment, Digits, Certify. Its edge: Recordings, Iterations.
 	AskStability Question = "stability"
-	// The steady state: Beta or Best, Compare, Simulate, Digits, Symbolic, Series.
+	// The steady state: Beta or Best, Compare, Simulate, Digits, Moment, Symbolic, Series, Symbols.
 	AskSteady Question = "steady"
 	// The learning curve: Beta or Steps, Iterations, Moment, Spread, Compare, Simulate, Digits.
 	AskCurve Question = "curve"
@@ -75,6 +75,8 @@ type Request struct {
 	Certify  bool // prove that beta_max lies between two rationals
 	Symbolic bool // give the steady state as ratios of polynomials in beta
 	Series   int  // or so many terms of its series
+	// Symbols names what stays a symbol in those, besides beta: sigma2, gamma, b, a, wstar, or a file's parameters.
+	Symbols []string
 
 	Count     bool // give only the number of equations
 	Transient bool // as in BuildOptions

@@ -182,6 +182,8 @@ func questionFlags() []flag {
 			help: "in place of --beta, give the MSE and the MSD as exact ratios of polynomials in beta"},
 		{name: "series", field: "Series", of: "steady", least: 1, most: eea.MostTerms,
 			help: "in place of --beta, give the first `n` terms of their series in beta, beside IA's"},
+		{name: "symbols", field: "Symbols", of: "steady",
+			help: "in a formula, keep these `names` as symbols: sigma2, gamma, b, a, wstar, or a file's parameters"},
 		{name: "objective", field: "Objective", of: "vss",
 			help: "`what` to minimise: next (each next MSD; default), next-mse, " +
 				"or final (the last MSD, by the whole sequence)"},
@@ -200,7 +202,7 @@ func questionFlags() []flag {
 			least: 1, most: simulate.MostRiskIterations,
 			help: "the `number` of updates (default 500, or the length of --steps)",
 			helpFor: map[string]string{
-				"vss": "the `number` of updates (default 500)",
+				"vss":  "the `number` of updates (default 500)",
 				"risk": "the `number` of updates that a run must last",
 				"simulate": "the `number` of updates in each (default 500, the length of --steps, " +
 					"or enough for --steady or --divergence)",
@@ -211,10 +213,11 @@ func questionFlags() []flag {
 			help: "no step size is above this `size`"},
 		{name: "max-peak", field: "MaxPeak", of: "vss",
 			help: "for --objective final, the `MSD` that no update may pass (default twice the one-step rule's peak)"},
-		{name: "moment", field: "Moment", of: "stability curve", least: 1, most: eea.MostMoment,
+		{name: "moment", field: "Moment", of: "stability curve steady", least: 1, most: eea.MostMoment,
 			help: "bound the moments of degree `n`: 1 is the mean, 4 the spread between runs (default 2)",
 			helpFor: map[string]string{"curve": "also give each tap's moment of degree `n` about w*; " +
-				"1 adds the mean weights, 3 the skewness, 4 the kurtosis too"}},
+				"1 adds the mean weights, 3 the skewness, 4 the kurtosis too",
+				"steady": "also give each tap's moment of degree `n` about w*; 3 adds the skewness, 4 the kurtosis too"}},
 		{name: "spread", field: "Spread", of: "curve",
 			help: "also give msd_std, the standard deviation of the squared deviation between runs"},
 		{name: "certify", field: "Certify", of: "stability",
@@ -265,7 +268,7 @@ func methodFlags() []flag {
 				"0 is --ia, and auto raises p until the result settles"},
 		{name: "tolerance", field: "Tolerance", of: predictions + " stability risk",
 			helpFor: map[string]string{"risk": "the `share` by which the 95% interval may reach either way (default 0.3)"},
-			help: "the relative `accuracy` that an estimate or --order auto aims for (default 0.01)"},
+			help:    "the relative `accuracy` that an estimate or --order auto aims for (default 0.01)"},
 		{name: "digits", field: "Digits", of: predictions + " stability", least: 1, most: eea.MostDigits,
 			help: "give `n` significant digits, up to 1000, each confirmed at a higher precision"},
 		{name: "max-memory", field: "MaxMemory", of: analyses + " simulate design",

@@ -47,6 +47,8 @@ func (j *job) set(f flag, text string) (err error) {
 		**field, err = model.Parse(text)
 	case *[]model.Number:
 		*field, err = j.list(f.name, text)
+	case *[]string:
+		*field = strings.Fields(strings.ReplaceAll(text, ",", " "))
 	case *[]model.Tone:
 		*field, err = j.tones(f.name)
 	case **eea.Steps:
@@ -86,6 +88,8 @@ func (f flag) shown(r *eea.Request) string {
 			texts[i] = fmt.Sprintf("%v,%v", tone.Frequency, tone.Amplitude)
 		}
 		return strings.Join(texts, " ")
+	case []string:
+		return strings.Join(field, ",")
 	case *recording.Signal:
 		return field.Name()
 	case *eea.Steps, *eea.SignalFile, model.Model:

@@ -15,6 +15,13 @@ type Symbols struct {
 	Plant    bool // wstar0, wstar1, ...
 	NoiseVar bool // sigma2, the variance of eta
 	Moments  bool // gamma2, gamma4, ..., the moments of u
+
+	// Parameters names those of a recursion file that are symbols, with spaces between them. Each keeps its
+	// name, and the elements of a list have subscripts.
+	Parameters string
+	// Digits is the precision of a constant that is not rational, such as the mean size of a Gaussian sample.
+	// By default it is enough for floating point.
+	Digits int
 }
 
 // The names of the sources of the input and of the measurement noise, in a model's recursion.
