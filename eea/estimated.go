@@ -175,7 +175,8 @@ func (q *inquiry) addEffort(answer *report.Answer, limits []simulate.Limit) {
 	answer.Add("seed", "", report.Int(int(q.seed())), "")
 	answer.Add("trials", "", listOf(limits, func(l limit) report.Value { return report.Int(l.Runs) }), "")
 	answer.Add("iterations", "", listOf(limits, func(l limit) report.Value { return report.Int(l.Iterations) }), "")
-	answer.Add("extrapolated", "", listOf(limits, func(l limit) report.Value { return report.Bool(l.Extrapolated) }), "")
+	extrapolated := listOf(limits, func(l limit) report.Value { return report.Bool(l.Extrapolated) })
+	answer.Add("extrapolated", "", extrapolated, "")
 	answer.Add("dominated", "", listOf(limits, func(l limit) report.Value { return report.Bool(l.Dominated) }), "")
 	isSettled := func(l limit) bool { return !math.IsInf(l.Reached, 1) }
 	answer.Add("settled", "", listOf(limits, func(l limit) report.Value { return report.Bool(isSettled(l)) }), "")
@@ -225,7 +226,8 @@ func addTypical(answer *report.Answer, bound trueBound, beta float64) {
 
 // addBursts warns of the step sizes that are below beta_max, but above the bound of the fourth moments.
 func (q *inquiry) addBursts(ctx context.Context, answer *report.Answer, states []SteadyState) error {
-	steps := stepsOf(slices.DeleteFunc(slices.Clone(states), func(s SteadyState) bool { return !s.Stable || s.Typical }))
+	isMarked := func(s SteadyState) bool { return !s.Stable || s.Typical }
+	steps := stepsOf(slices.DeleteFunc(slices.Clone(states), isMarked))
 	fourth, err := q.simulator.fourthBound(ctx, steps)
 	addFourth(answer, fourth, steps, "So the true means may lie above these by more than their standard errors.")
 	return err

@@ -67,7 +67,7 @@ func TestEstimatesCoverTheExactSteadyState(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d of %d figures are within two standard errors, and %d cases missed the tolerance", covered, figures, unmet)
+	t.Logf("%d of %d figures are within two errors, and %d cases missed the tolerance", covered, figures, unmet)
 	if covered < figures*9/10 || unmet > figures/50 {
 		t.Fail()
 	}
@@ -95,6 +95,16 @@ func TestASmallStepSettlesHoweverSlowItsModes(t *testing.T) {
 	within(t, "the EMSE", state.EMSE, state.EMSEStderr, msd*m.InputPower())
 	if s.Standing != report.Estimate || state.Typical {
 		t.Errorf("%+v is not a plain estimate", s)
+	}
+}
+
+func TestFiguresFarBelowRoundingAreRight(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ beta, noise float64 }{{1e-40, 0.01}, {1e-4, 1e-36}} {
+		m := model.New(16)
+		m.NoiseVar = model.Float(c.noise)
+		state := must(analyse(t, m, eea.Options{Tolerance: rough}).Steady(t.Context(), c.beta))(t).States[0]
+		within(t, "the MSD", state.MSD, state.MSDStderr, c.beta*16*c.noise/(2-18*c.beta))
 	}
 }
 

@@ -66,7 +66,7 @@ func (e *estimator) extrapolated(ctx context.Context, beta float64) (blends []bl
 		blends = append(blends, b)
 		for figure := range figures {
 			f := b.finding(figure)
-			curvature := (b.curvature(figure) - e.negligible(figure)) / math.Abs(f.mean)
+			curvature := (b.curvature(figure) - f.rounding) / math.Abs(f.mean)
 			isNoise := b.curvature(figure) <= f.stderr
 			if e.seeks(figure) && (isNoise || !e.gainsBelow(figure, beta, load, curvature)) {
 				e.found[figure], e.spent = true, 0 // the other figure has an effort of its own

@@ -43,119 +43,6 @@ type Limit struct {
 	Dominated        bool // as in Health
 }
 
-// An estimator finds the limits of one filter.
-type estimator struct {
-	*Simulation
-	outset
-	size      shape
-	modes     []mode
-	goal      Goal
-	isSilent  bool // nothing disturbs the weights, and the runs have a noise only to show a divergence
-	ensembles map[node]*ensemble
-	task      string
-	// found marks the figures of the present step size on which no more is to be spent.
-	found [figures]bool
-	// effort is the updates allowed for each step size, and spent those made for the present one.
-	effort, spent float64
-}
-
-const (
-	// usualEffort is updates times their cost, and takes about a quarter of a minute of one core.
-	usualEffort    = 5e10
-	usualTolerance = 0.01
-	// mostDoubt is the share of a figure that may be in doubt, if it is to be given at all.
-	mostDoubt = 0.1
-)
-
-// AffordableUpdates returns how many are worth making for one result. A tighter tolerance raises
-// that, and so does a very long filter.
-func (s *Simulation) AffordableUpdates(tolerance float64) float64 {
-	const longFilter, driftCost = 1024, 8
-	size := s.subject.shape()
-	cost := size.cost + 2*updateOverhead
-	if m, isModel := s.subject.(*modelSubject); isModel {
-		cost += 4 * len(m.tones)
-		if m.driftPerStep > 0 {
-			cost += driftCost * m.n
-		}
-	}
-	tightness := max(1, math.Pow(usualTolerance/tolerance, 2))
-	return usualEffort * tightness * max(1, float64(size.span)/longFilter) / float64(cost)
-}
-
-// newEstimator shares out the effort for some number of step sizes, so that it grows as their root.
-func (s *Simulation) newEstimator(goal Goal, steps int) (*estimator, error) {
-	switch {
-	case !(0 < goal.Tolerance && goal.Tolerance < 1):
-		return nil, model.Invalid("Tolerance", "is a share, such as 0.01 for 1%%, not %g", goal.Tolerance)
-	case goal.Runs != 0 && (goal.Runs < 2 || goal.Runs > MostTrials):
-		return nil, model.Invalid("Trials", "must be from 2 to %d, not %d", MostTrials, goal.Runs)
-	case s.options.Signal != nil || s.options.NoiseSignal != nil:
-		return nil, model.Invalid("Signal", "has no steady state to be found to a tolerance")
-	}
-	e := &estimator{Simulation: s, goal: goal, ensembles: map[node]*ensemble{}, task: "simulating"}
-	if m, isModel := s.subject.(*modelSubject); isModel && m.isSilent() {
-		probed := m.model
-		probed.A, probed.NoiseVar = model.Numbers(1), model.Float(probed.InputPower())
-		simulation, err := New(probed, s.options)
-		if err != nil {
-			return nil, err
-		}
-		e.Simulation, e.isSilent = simulation, true
-	}
-	e.size, e.outset = e.subject.shape(), e.subject.outset()
-	e.modes = e.subject.modes(e.outset)
-	e.effort = e.AffordableUpdates(goal.Tolerance) / math.Sqrt(float64(steps))
-	return e, e.checkMemory(e.newRunner(experiment{iterations: 1}, 1).memory(1))
-}
-
-// isSilent reports whether every figure of a stable filter tends to 0.
-func (s *modelSubject) isSilent() bool {
-	return s.restsAtPlant() && s.noisePower == 0 && s.driftPerStep == 0 && s.model.ExcitedDirections() == s.n
-}
-
-func (e *estimator) report(done float64) {
-	if e.options.Progress != nil {
-		e.options.Progress(e.task, done)
-	}
-}
-
-func (e *estimator) drifts() bool {
-	s, isModel := e.subject.(*modelSubject)
-	return isModel && s.driftPerStep > 0
-}
-
-func (e *estimator) hasWhiteNoise() bool {
-	s, isModel := e.subject.(*modelSubject)
-	return isModel && len(s.model.A) == 1
-}
-
-// HasSteadyMSD is false if the plant drifts in directions that the input never excites, where no
-// filter can follow it.
-func (s *Simulation) HasSteadyMSD() bool {
-	m, isModel := s.subject.(*modelSubject)
-	return !isModel || m.signal != nil || m.driftPerStep == 0 || m.model.ExcitedDirections() == m.n
-}
-
-// counts reports whether a figure has a limit to be found.
-func (e *estimator) counts(figure int) bool { return figure == excess || e.HasSteadyMSD() }
-
-func (e *estimator) seeks(figure int) bool { return e.counts(figure) && !e.found[figure] }
-
-// negligible returns the size of a figure that is only rounding.
-func (e *estimator) negligible(figure int) float64 {
-	const rounding = 1e-24
-	if figure == excess && e.power > 0 {
-		return rounding * e.power
-	}
-	return rounding * math.Pow(e.size.threshold/tapGain, 2)
-}
-
-// isSettled reports whether the doubt in a figure is small, or at least no more than its scatter.
-func (e *estimator) isSettled(figure int, f finding) bool {
-	return f.doubt <= max(max(mostDoubt, e.goal.Tolerance)*(math.Abs(f.mean)+f.stderr), e.negligible(figure))
-}
-
 // Estimates returns the steady state at each step size, as near to a goal as a bounded effort comes.
 // At 0 the weights never move, so that is the state at k = 0. The options' Trials set only the
 // width of a batch.
@@ -189,7 +76,8 @@ func (s *Simulation) Estimates(ctx context.Context, goal Goal, steps ...float64)
 
 // unadapted returns the state of the filter at its own start.
 func (s *Simulation) unadapted(ctx context.Context, goal Goal) (Limit, error) {
-	e := &estimator{Simulation: s, outset: s.subject.outset(), size: s.subject.shape(), goal: goal, task: "simulating"}
+	e := &estimator{Simulation: s, outset: s.subject.outset(), size: s.subject.shape(), goal: goal}
+	e.task, e.faintness = "simulating", 1
 	if e.drifts() {
 		return diverged(0), nil
 	}
@@ -226,7 +114,7 @@ func (e *estimator) limit(ctx context.Context, beta float64) (_ Limit, err error
 	case len(blends) > 0:
 		x := e.newEnsemble(direct)
 		for figure := range figures {
-			reached := e.relativeError(figure, bestFor(figure, blends).finding(figure))
+			reached := bestFor(figure, blends).finding(figure).relativeError()
 			e.found[figure] = reached <= max(e.goal.Tolerance, x.startError(figure, e.longest()))
 		}
 		if !e.seeks(excess) && !e.seeks(deviation) {
@@ -249,17 +137,11 @@ func bestFor(figure int, blends []blend) blend {
 	})
 }
 
-func (e *estimator) relativeError(figure int, f finding) float64 {
-	if f.error() <= e.negligible(figure) {
-		return 0
-	}
-	return f.error() / math.Abs(f.mean)
-}
-
 // prefers reports whether the runs at a small step start so near their steady state that they are
 // shorter than those of a node. In coloured noise the scatter of their EMSE would be too great.
 func (e *estimator) prefers(direct node) bool {
-	if direct.beta == 0 || !e.hasWhiteNoise() {
+	const clear = 1e6 // times what is only rounding
+	if direct.beta*e.load*e.floor <= clear*e.negligible(excess) || !e.hasWhiteNoise() {
 		return false
 	}
 	x, lower := e.newEnsemble(direct), e.newEnsemble(e.nodeFor(direct.beta, nodeLoad, 0))
@@ -284,25 +166,26 @@ func (e *estimator) limitOf(beta float64, blends ...blend) Limit {
 	}
 	x := last.ensembles[0]
 	l := Limit{Beta: beta, Stable: true, Runs: x.runs, Iterations: x.iterations}
-	if e.isSilent {
-		l.Misadjustment = math.NaN()
-		return l
-	}
 	for figure, estimate := range [figures]*Estimate{&l.EMSE, &l.MSD} {
 		best := bestFor(figure, blends)
 		f := best.finding(figure)
+		scale := 1.0
+		if e.atZero[figure] == 0 { // the noise makes all of it
+			scale = e.faintness
+		}
 		switch {
+		case scale == 0 && (e.isSettled(f) || e.fastestGrowth().rate == 0): // however slowly, it falls to 0
 		case !e.counts(figure):
 			*estimate = Estimate{math.Inf(1), math.Inf(1)}
-		case !e.isSettled(figure, f):
+		case !e.isSettled(f):
 			*estimate, l.Reached = Estimate{math.NaN(), math.NaN()}, math.Inf(1)
 		default:
-			*estimate = Estimate{f.mean, f.error()}
-			l.Reached = max(l.Reached, e.relativeError(figure, f))
+			*estimate = Estimate{scale * f.mean, scale * f.error()}
+			l.Reached = max(l.Reached, f.relativeError())
 		}
 		l.Extrapolated = l.Extrapolated || len(best.ensembles) > 1
 	}
-	floor := Estimate{Mean: e.floor}
+	floor := Estimate{Mean: e.faintness * e.floor}
 	if math.IsNaN(e.floor) {
 		floor = x.at(floorPower)
 	}

@@ -103,8 +103,16 @@ type blend struct {
 	curvature func(figure int) float64
 }
 
-// A finding is a figure, with its error from chance and the bound on its error from all else.
-type finding struct{ mean, stderr, doubt float64 }
+// A finding is a figure, with its error from chance and the bound on its error from all else. No error
+// below its rounding is of any account.
+type finding struct{ mean, stderr, doubt, rounding float64 }
+
+func (f finding) relativeError() float64 {
+	if f.error() <= f.rounding {
+		return 0
+	}
+	return f.error() / math.Abs(f.mean)
+}
 
 func (f finding) error() float64 { return math.Hypot(f.stderr, f.doubt) }
 
@@ -115,6 +123,7 @@ func (b blend) finding(figure int) finding {
 		f.mean += weight * at.Mean
 		f.stderr = math.Hypot(f.stderr, weight*at.Stderr)
 		f.doubt += math.Abs(weight) * x.doubt(figure)
+		f.rounding += math.Abs(weight) * x.negligible(figure)
 	}
 	if b.curvature != nil {
 		f.doubt += b.curvature(figure)
@@ -135,11 +144,11 @@ func (b blend) isDominated() bool {
 func (e *estimator) shortfall(b blend, share float64) (factor float64) {
 	for figure := range figures {
 		f := b.finding(figure)
-		if !e.seeks(figure) || !e.isSettled(figure, f) {
+		if !e.seeks(figure) || !e.isSettled(f) {
 			continue
 		}
-		wanted := max(share*e.goal.Tolerance*math.Abs(f.mean), f.doubt/2, e.negligible(figure))
-		factor = max(factor, math.Pow(f.stderr/wanted, 2))
+		wanted := max(share*e.goal.Tolerance*math.Abs(f.mean), f.doubt/2, f.rounding)
+		factor = max(factor, math.Pow(f.stderr/max(wanted, math.SmallestNonzeroFloat64), 2))
 	}
 	return factor
 }
