@@ -103,6 +103,9 @@ func describeTones(tones []model.Tone) string {
 // describeFilter names the update rule and its settings.
 func describeFilter(m model.Model) report.Fact {
 	a := m.Algorithm
+	if a.IsFile() {
+		return line("filter", string(a.Name), describeParameters(m), fmt.Sprint("N = ", m.N))
+	}
 	word := func(name, value string) string { return when(value != "", name+" "+value) }
 	optional := func(name string, n *model.Number) string { return when(n != nil, name+" "+short(n.Or(0))) }
 	return line("filter",

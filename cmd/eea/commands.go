@@ -102,8 +102,8 @@ func commands() []command {
 			"eea simulate --N 16 --ar 0.9 --algorithm tdnlms --beta 0.01,0.02 --steady --trials 100",
 		},
 	}, {
-		name:    string(eea.AskRisk),
-		summary: "the chance that a run diverges, however small, or the largest step size with a given chance",
+		name:        string(eea.AskRisk),
+		summary:     "the chance that a run diverges, however small, or the largest step size with a given chance",
 		description: "A run has diverged as in simulate --divergence. Bursts make that possible well below beta_max.",
 		examples: []string{
 			"eea risk --N 3 --beta 0.1,0.15,0.2 --duration 1h --rate 8000",
@@ -147,5 +147,5 @@ func commands() []command {
 			"eea design --N 4 --primary 0,0.7,0.2,-0.3,0.25 --path 0,0.8,0.6 --path-estimate 0,0.8,1.1 " +
 				"--noise-var 0.064 --emse 0.005",
 		},
-	}, completionCommand(), manualCommand()}
+	}, algorithmsCommand(), completionCommand(), manualCommand()}
 }

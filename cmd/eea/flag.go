@@ -44,7 +44,7 @@ func (f flag) valueName() string {
 func (f flag) takesValue() bool { return f.valueName() != "" }
 
 // repeats reports whether the flag may be given several times, each for one item of its field.
-func (f flag) repeats() bool { return f.fieldName() == "Tones" }
+func (f flag) repeats() bool { return f.name == "tone" || f.name == "set" }
 
 // isOfModel reports whether the flag sets a part of the request's model.
 func (f flag) isOfModel() bool { return strings.HasPrefix(f.field, "Model") }

@@ -124,13 +124,15 @@ func modelTermFlags() []flag {
 }
 
 func algorithmFlags() []flag {
+	const otherRules = "tdnlms, vr-tdnlms, l1-vr-tdnlms, a name from eea algorithms, or a recursion file FILE.star"
 	return []flag{
-		{name: "algorithm", field: "Name", of: filters,
-			help: "the update `rule`: lms (default), nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms",
+		{name: "algorithm", field: "Name", of: filters, set: (*job).setAlgorithm,
+			help: "the update `rule`: lms (default), nlms, " + otherRules,
 			helpFor: map[string]string{
-				"tune": "the update `rule`: lms, nlms (default), tdnlms, vr-tdnlms or l1-vr-tdnlms",
-				"filter": "the update `rule`: lms (default with --beta), nlms (default without), " +
-					"tdnlms, vr-tdnlms or l1-vr-tdnlms"}},
+				"tune":   "the update `rule`: lms, nlms (default), " + otherRules,
+				"filter": "the update `rule`: lms (default with --beta), nlms (default without), " + otherRules}},
+		{name: "set", field: "Set", of: filters, set: (*job).setParameters, show: showParameters,
+			help: "give a file's parameter a number, a list or \"@FILE\", as `name=value`; repeat it for several"},
 		{name: "xi", field: "Xi", of: filters, set: (*job).setXi,
 			help: "the `regulariser`: the cost gains xi times the sum of q_i W_i^2 (default 0); " +
 				"opt is the published choice for --beta, and best gives the least EMSE"},
@@ -212,7 +214,8 @@ func questionFlags() []flag {
 		{name: "max-step", field: "MaxStep", of: "vss", set: (*job).setMaxStep,
 			help: "no step size is above this `size`"},
 		{name: "max-peak", field: "MaxPeak", of: "vss",
-			help: "for --objective final, the `MSD` that no update may pass (default twice the one-step rule's peak)"},
+			help: "for --objective final, the `MSD` that no update may pass (default twice the one-step " +
+				"rule's peak); a higher one allows steps that diverge"},
 		{name: "moment", field: "Moment", of: "stability curve steady", least: 1, most: eea.MostMoment,
 			help: "bound the moments of degree `n`: 1 is the mean, 4 the spread between runs (default 2)",
 			helpFor: map[string]string{"curve": "also give each tap's moment of degree `n` about w*; " +

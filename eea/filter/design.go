@@ -36,6 +36,9 @@ func NewDesign(m model.Model, runs int) (*Design, error) {
 		return nil, model.Invalid("Trials", "a batch needs at least one run")
 	}
 	a := m.Algorithm
+	if a.IsFile() {
+		return nil, model.Invalid("Algorithm", "a recursion file cannot be played yet")
+	}
 	d := &Design{
 		n:          m.N,
 		lanes:      runs,

@@ -1,6 +1,12 @@
 package model
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"eea/eea/internal/script"
+)
 
 // An Algorithm is an update rule and its settings. The zero value is LMS. With X the
 // transformed regressor and p the power of each of its bins, every rule is
@@ -15,7 +21,11 @@ import "cmp"
 // where px is the recent power of the input. Its L1 form has w2 = 1 and divides q_i by |W_i|.
 // A nil setting takes its default.
 type Algorithm struct {
+	// Name is that of a rule, of a recursion file in the Library, or of the file whose Text is given.
 	Name AlgorithmName `json:"name,omitzero"`
+	Text string        `json:"text,omitzero"`
+	// Set gives some parameters of a file their values. A file takes none of the other settings.
+	Set map[string][]Number `json:"set,omitempty"`
 
 	Xi        Number    `json:"xi,omitzero"`          // the regulariser
 	XiWeights []Number  `json:"xi_weights,omitempty"` // q, one for each bin; all 1 if empty
@@ -64,6 +74,8 @@ const (
 	L1VRTDNLMS AlgorithmName = "l1-vr-tdnlms"
 )
 
+func ruleNames() []AlgorithmName { return []AlgorithmName{LMS, NLMS, TDNLMS, VRTDNLMS, L1VRTDNLMS} }
+
 // A Transform is the orthogonal matrix of a transform-domain filter. Empty is DCT.
 type Transform string
 
@@ -96,7 +108,9 @@ func (a Algorithm) HasBins() bool { return a.Name == TDNLMS || a.IsVariable() }
 func (a Algorithm) HasDCT() bool { return a.HasBins() && a.Transform != Identity }
 
 // IsNormalised reports whether D depends on the input.
-func (a Algorithm) IsNormalised() bool { return !a.IsLMS() && a.Norm != NormNone }
+func (a Algorithm) IsNormalised() bool { return a.hasDivisor() && a.Norm != NormNone }
+
+func (a Algorithm) hasDivisor() bool { return a.Name == NLMS || a.HasBins() }
 
 // Scale returns XiScale or its default. That is the published 1 for the L2 form, and 0.01
 // for the L1 form, which at 1 is over-regularised unless the plant is sparse.
@@ -121,6 +135,9 @@ func (a Algorithm) validate(m Model) error {
 	if err := a.Validate(m.N); err != nil {
 		return err
 	}
+	if a.IsFile() {
+		return m.validateFile()
+	}
 	if !a.Xi.IsZero() && !m.DriftVar.IsZero() {
 		return Invalid("DriftVar", "cannot go with `Xi`, under which the MSD would grow without limit")
 	}
@@ -129,13 +146,17 @@ func (a Algorithm) validate(m Model) error {
 
 // Validate returns an *InvalidError for the first fault in the settings of a filter of n taps.
 func (a Algorithm) Validate(n int) error {
-	return cmp.Or(a.validateChoices(n), a.validateNumbers(), a.validateUse())
+	return cmp.Or(a.validateChoices(n), a.validateNumbers(), a.validateUse(), a.validateSet())
 }
 
 func (a Algorithm) validateChoices(n int) error {
 	switch {
-	case !a.IsLMS() && a.Name != NLMS && !a.HasBins():
-		return Invalid("Algorithm", "%s is not lms, nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms", Quote(a.Name))
+	case a.IsFile() && a.File() == "":
+		const format = "%s is not lms, nlms, tdnlms, vr-tdnlms or l1-vr-tdnlms, nor a file whose name ends in .star, " +
+			"nor in the library: %s"
+		return Invalid("Algorithm", format, Quote(a.Name), strings.Join(script.Library(), ", "))
+	case a.Text != "" && (a.Name == "" || slices.Contains(ruleNames(), a.Name)):
+		return Invalid("Algorithm", "a recursion file needs a name of its own, and not %s", Quote(a.Name))
 	case a.Transform != "" && a.Transform != DCT && a.Transform != Identity:
 		return Invalid("Transform", "%s is not dct or identity", Quote(a.Transform))
 	case a.Norm != "" && a.Norm != NormEq8 && a.Norm != NormEq9 && a.Norm != NormNone:
@@ -183,6 +204,7 @@ func (a Algorithm) validateNumbers() error {
 func (a Algorithm) validateUse() error {
 	const (
 		normalised = "nlms, tdnlms and the variable forms"
+		rules      = "the built-in rules"
 		binned     = "tdnlms and the variable forms"
 		variable   = "vr-tdnlms and l1-vr-tdnlms"
 	)
@@ -191,10 +213,12 @@ func (a Algorithm) validateUse() error {
 		given, used bool
 		users       string
 	}{
-		{"Xi", !a.Xi.IsZero(), !a.IsVariable(), "lms, nlms and tdnlms (the variable forms take `XiScale`)"},
-		{"Eps", a.Eps != nil, !a.IsLMS(), normalised},
-		{"Norm", a.Norm == NormEq8 || a.Norm == NormEq9, !a.IsLMS(), normalised},
-		{"Norm", a.Norm == NormNone, a.Name != NLMS, binned},
+		{"Xi", !a.Xi.IsZero(), !a.IsVariable() && !a.IsFile(), "lms, nlms and tdnlms (the variable forms take `XiScale`)"},
+		{"Eps", a.Eps != nil, a.hasDivisor(), normalised},
+		{"Norm", a.Norm == NormEq8 || a.Norm == NormEq9, a.hasDivisor(), normalised},
+		{"Norm", a.Norm == NormNone, a.Name != NLMS && !a.IsFile(), binned},
+		{"XiWeights", len(a.XiWeights) > 0, !a.IsFile(), rules},
+		{"Updates", a.Updates > 1, !a.IsFile(), rules},
 		{"Guard", a.Guard == GuardOn, a.IsNormalised(), normalised + ", unless with `Norm: none`"},
 		{"Transform", a.Transform == DCT, a.HasBins(), binned},
 		{"Alpha", a.Alpha != nil, a.HasBins(), binned},
@@ -205,7 +229,9 @@ func (a Algorithm) validateUse() error {
 		{"VRInput", a.VRInput != nil, a.IsVariable(), variable},
 		{"VRPlant", a.VRPlant != nil, a.IsVariable(), variable},
 	} {
-		if s.given && !s.used {
+		if s.given && !s.used && a.IsFile() {
+			return Invalid(s.setting, "%s never reads this: give a file's parameters with `Set`", Quote(a.Name))
+		} else if s.given && !s.used {
 			return Invalid(s.setting, "means nothing to `Algorithm: %s`: it is for %s", cmp.Or(a.Name, LMS), s.users)
 		}
 	}

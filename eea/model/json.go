@@ -12,7 +12,8 @@ import (
 //
 // Version 1 has no mean, and at most one "tone", which stands in place of b, input and input_var.
 // Version 2 has "input_mean" and "tones", which add to the random input.
-const Version = 2
+// Version 3 has an algorithm with the "text" of a recursion file, and its parameters in "set".
+const Version = 3
 
 type (
 	fields Model // without its methods
@@ -37,6 +38,10 @@ func (m Model) MarshalJSON() ([]byte, error) {
 	case !m.IsZeroMeanRandom():
 		s.Version = 2
 	}
+	if m.Algorithm.IsFile() {
+		s.Version, s.fields, s.Tone = 3, fields(m), nil
+		s.Algorithm.Text = m.Algorithm.File() // so that a later library cannot change it
+	}
 	return json.Marshal(s)
 }
 
@@ -48,7 +53,7 @@ func (m *Model) UnmarshalJSON(data []byte) error {
 		const format = "the model has version %d, and this release reads up to %d: upgrade eea"
 		return fmt.Errorf(format, header.Version, Version)
 	}
-	if err := checkKeys(json.NewDecoder(bytes.NewReader(data))); err != nil {
+	if err := checkKeys(json.NewDecoder(bytes.NewReader(data)), false); err != nil {
 		return err
 	}
 	s := stored{fields: fields(New(0))}
@@ -72,23 +77,28 @@ func (m *Model) UnmarshalJSON(data []byte) error {
 }
 
 // checkKeys reads one value, and refuses an object in it that has a key twice, since the
-// decoder would keep the last. Like the decoder, it ignores their case.
-func checkKeys(decoder *json.Decoder) error {
+// decoder would keep the last. Like the decoder, it ignores their case, but in a file's parameters.
+func checkKeys(decoder *json.Decoder, isSet bool) error {
 	opening, err := decoder.Token()
 	if _, nests := opening.(json.Delim); err != nil || !nests {
 		return err
 	}
 	seen := map[string]bool{}
 	for decoder.More() {
+		var name string
 		if opening == json.Delim('{') {
 			token, _ := decoder.Token() // a fault recurs at the value
 			key, _ := token.(string)
-			if seen[strings.ToLower(key)] {
+			name = key
+			if !isSet {
+				name = strings.ToLower(key)
+			}
+			if seen[name] {
 				return fmt.Errorf("the model has the key %s twice: keep one", Quote(key))
 			}
-			seen[strings.ToLower(key)] = true
+			seen[name] = true
 		}
-		if err := checkKeys(decoder); err != nil {
+		if err := checkKeys(decoder, name == "set" && !isSet); err != nil {
 			return err
 		}
 	}

@@ -33,6 +33,9 @@ const (
 // Recursion returns a valid model as data, in the deviations w0, w1, ... of its weights.
 // Every analysis by moments or by particles starts from this.
 func (m Model) Recursion(symbols Symbols) (*moments.Recursion, error) {
+	if m.Algorithm.IsFile() {
+		return m.fileRecursion(symbols)
+	}
 	if err := m.checkLowering(symbols); err != nil {
 		return nil, err
 	}

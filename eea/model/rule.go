@@ -9,6 +9,9 @@ import (
 // its step size. The last lines say what the other names stand for.
 func (m Model) UpdateRule(step string) []string {
 	a := m.Algorithm
+	if a.IsFile() {
+		return m.describeFile(step)
+	}
 	weight, regressor := "w[i]", "x[i]"
 	var terms []string
 	if m.HasPath() {

@@ -50,7 +50,7 @@ func (a *Answer) writeC(out io.Writer, style Style) error {
 		fmt.Fprint(w, " * The weights start at zero, once the delay lines are full.\n")
 		fmt.Fprint(w, " * With x the last N inputs, newest first, update k is, for each i,\n")
 		for _, line := range a.Model.UpdateRule("eea_steps[k]") {
-			fmt.Fprintf(w, " *   %s\n", line)
+			fmt.Fprintf(w, " *   %s\n", inComment(line))
 		}
 	}
 	fmt.Fprintf(w, cDeclarations, a.Table.Length)

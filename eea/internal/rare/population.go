@@ -40,7 +40,7 @@ type population struct {
 	beta     float64
 	softness float64 // of phi
 	logZ     float64
-	reach float64 // of a move
+	reach    float64 // of a move
 }
 
 func newPopulation(event Event, tapes int, g *random.Generator) *population {

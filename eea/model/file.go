@@ -1,0 +1,207 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"eea/eea/internal/graph"
+	"eea/eea/internal/script"
+	"eea/moments"
+	"eea/monomial"
+)
+
+// MostFileBytes is the limit on a recursion file.
+const MostFileBytes = 1 << 20
+
+// ReadAlgorithm returns the algorithm of a recursion file. The name stands in its messages and results.
+// The file runs when its model is used, since it depends on N and the plant.
+func ReadAlgorithm(name string, file io.Reader) (Algorithm, error) {
+	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, MostFileBytes+1))
+	switch {
+	case err != nil:
+		return Algorithm{}, err
+	case len(text) > MostFileBytes:
+		return Algorithm{}, errors.New("is over 1 MiB: give long lists with param, and set them from files of their own")
+	case strings.TrimSpace(string(text)) == "":
+		return Algorithm{}, errors.New("is empty")
+	}
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
+	return Algorithm{Name: AlgorithmName(name), Text: lines}, nil
+}
+
+// Library returns the names of the recursion files that are built in. Each is an AlgorithmName.
+func Library() (names []AlgorithmName) {
+	for _, name := range script.Library() {
+		names = append(names, AlgorithmName(name))
+	}
+	return names
+}
+
+// File returns the text of the algorithm's recursion file, its own or the library's, or else nothing.
+func (a Algorithm) File() string {
+	if a.Text != "" || a.Name == "" || slices.Contains(ruleNames(), a.Name) {
+		return a.Text
+	}
+	return script.Text(string(a.Name))
+}
+
+// IsFile reports whether a recursion file gives the update.
+func (a Algorithm) IsFile() bool {
+	return a.Text != "" || a.Name != "" && !slices.Contains(ruleNames(), a.Name)
+}
+
+// Graph runs the file of a model, with some of its parameters and its plant as symbols. It is for the
+// packages of this module.
+func (m Model) Graph(symbols Symbols) (*graph.Graph, error) {
+	a := m.Algorithm
+	s := script.Surroundings{
+		N: m.N, Set: map[string][]monomial.Poly{}, Symbols: strings.Fields(symbols.Parameters),
+		Law: func(name string) (moments.Law, error) { return Law(name).Distribution(), Law(name).validate() },
+		Plant: func() ([]monomial.Poly, error) {
+			optimum, err := m.Optimum()
+			if err != nil {
+				return nil, err
+			}
+			return polynomials(optimum[:m.N], symbols.Plant, "wstar"), nil
+		},
+	}
+	for name, values := range a.Set {
+		s.Set[name] = polynomials(values, false, "")
+	}
+	g, err := script.Run(a.File(), s)
+	unknown, isUnknown := errors.AsType[*script.UnknownParameter](err)
+	switch {
+	case isUnknown && unknown.IsSymbol:
+		return nil, Invalid("Symbols", "%v", err)
+	case isUnknown:
+		return nil, Invalid("Set", "%v", err)
+	case err != nil:
+		return nil, a.fault(err)
+	}
+	return g, nil
+}
+
+// fault says where an error of the algorithm's file lies.
+func (a Algorithm) fault(err error) error {
+	if _, hasLine := errors.AsType[*graph.LineError](err); hasLine {
+		return Invalid("Algorithm", "%s, %v", Quote(a.Name), err)
+	}
+	return Invalid("Algorithm", "%s: %v", Quote(a.Name), err)
+}
+
+// polynomials returns the numbers, or as many symbols of the given name.
+func polynomials(numbers []Number, symbolic bool, name string) []monomial.Poly {
+	polys := make([]monomial.Poly, len(numbers))
+	for i, n := range numbers {
+		polys[i] = monomial.Constant(n.Rat())
+		if symbolic {
+			polys[i] = monomial.Symbol{Name: name, Index: i}.Poly()
+		}
+	}
+	return polys
+}
+
+// Parameters returns the names and the values of the parameters of a valid model's file, in its order.
+func (m Model) Parameters() (names []string, values [][]Number) {
+	g, err := m.Graph(Symbols{})
+	if err != nil {
+		return nil, nil
+	}
+	for _, p := range g.Parameters {
+		numbers := make([]Number, len(p.Values))
+		for i, value := range p.Values {
+			number, _ := value.Rat()
+			numbers[i] = Rational(number)
+		}
+		names, values = append(names, p.Name), append(values, numbers)
+	}
+	return names, values
+}
+
+// HasDeviation reports whether a valid model has an MSD. A file need not measure one.
+func (m Model) HasDeviation() bool {
+	if !m.Algorithm.IsFile() {
+		return true
+	}
+	g, err := m.Graph(Symbols{})
+	return err == nil && g.Deviation != nil
+}
+
+func (a Algorithm) validateSet() error {
+	if len(a.Set) > 0 && !a.IsFile() {
+		return Invalid("Set", "is for the parameters of a recursion file, and `Algorithm: %s` is none", cmp.Or(a.Name, LMS))
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Set)) {
+		if len(a.Set[name]) == 0 {
+			return Invalid("Set", "%s has no value", Quote(name))
+		}
+		if err := checkNumbers("Set", a.Set[name], true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// validateFile runs the file, and refuses a setting that it never reads.
+func (m Model) validateFile() error {
+	g, err := m.Graph(Symbols{})
+	if err != nil {
+		return err
+	}
+	needs, usual := g.Needs(g.Error, g.Deviation), New(m.N)
+	readsWanted := needs&graph.NeedsD != 0 || g.ReadsPlant
+	readsX := needs&(graph.NeedsX|graph.NeedsD) != 0 || g.ReadsPlant && !m.HasPlant()
+	readsU := readsX || needs&graph.NeedsU != 0
+	readsV := needs&(graph.NeedsV|graph.NeedsD) != 0
+	const inFile = "write it in the file"
+	for _, s := range []struct {
+		setting       string
+		given, isRead bool
+		advice        string
+	}{
+		{"Leak", !m.Leak.IsZero(), false, inFile + ", as - beta * g * w"},
+		{"DriftVar", !m.DriftVar.IsZero(), false, inFile + ", as `Algorithm: fading` does"},
+		{"Path", m.Path != nil, false, inFile + ", with fir and param"},
+		{"PathEstimate", m.PathEstimate != nil, false, inFile + ", with fir and param"},
+		{"B", !Equal(m.B, usual.B), readsX, "it shapes x"},
+		{"AR", len(m.AR) > 0, readsX, "it shapes x"},
+		{"Tones", len(m.Tones) > 0, readsX, "it adds to x"},
+		{"InputMean", !m.InputMean.IsZero(), readsX, "it adds to x"},
+		{"SensorVar", !m.SensorVar.IsZero(), readsX, "it adds to x"},
+		{"Input", m.Input != usual.Input, readsU, "it is the law of u"},
+		{"InputVar", m.InputVar.Float() != usual.InputVar.Float(), readsU, "it is the variance of u"},
+		{"A", !Equal(m.A, usual.A), readsV, "it shapes v"},
+		{"Noise", m.Noise != usual.Noise, readsV || !m.SensorVar.IsZero(), "it is the law of v"},
+		{"NoiseVar", m.NoiseVar.Float() != usual.NoiseVar.Float(), readsV, "it is the variance of v"},
+		{"Plant", !Equal(m.PlantTaps(), usual.PlantTaps()), readsWanted, "it gives d and plant"},
+		{"Desired", len(m.Desired) > 0, readsWanted, "it gives d and plant"},
+		{"Primary", len(m.Primary) > 0, readsWanted, "it gives d and plant"},
+	} {
+		if s.given && !s.isRead {
+			return Invalid(s.setting, "%s never reads this: %s", Quote(m.Algorithm.Name), s.advice)
+		}
+	}
+	return nil
+}
+
+// describeFile writes a file's update as the comment of a program would.
+func (m Model) describeFile(step string) []string {
+	lines := []string{fmt.Sprintf("the update is that of this recursion file, where beta is %s:", step)}
+	for line := range strings.Lines(m.Algorithm.File()) {
+		lines = append(lines, "  "+strings.TrimRight(line, "\n"))
+	}
+	return lines
+}
+
+func (m Model) fileRecursion(Symbols) (*moments.Recursion, error) {
+	return nil, Invalid("Algorithm", "%s has no exact model", m.Algorithm.Name)
+}
