@@ -36,6 +36,16 @@ func inComment(text string) string {
 	return strings.NewReplacer("*", "_", "{", "_", "\n", " ", "\r", " ", "??", "__", "\\", "/").Replace(text)
 }
 
+// codeInComment is inComment for a line that needs its products.
+func codeInComment(line string) string {
+	parts := strings.Split(line, "*")
+	for i, part := range parts {
+		parts[i] = inComment(part)
+	}
+	unclosed := strings.ReplaceAll(strings.Join(parts, "*"), "*/", "* /")
+	return strings.ReplaceAll(unclosed, "/*", "/ *")
+}
+
 // writeC writes a curve's step sizes as a C header.
 func (a *Answer) writeC(out io.Writer, style Style) error {
 	if i := slices.IndexFunc(a.Notes, func(n Note) bool { return n.Code == UnsafeSteps }); i >= 0 {
@@ -50,7 +60,7 @@ func (a *Answer) writeC(out io.Writer, style Style) error {
 		fmt.Fprint(w, " * The weights start at zero, once the delay lines are full.\n")
 		fmt.Fprint(w, " * With x the last N inputs, newest first, update k is, for each i,\n")
 		for _, line := range a.Model.UpdateRule("eea_steps[k]") {
-			fmt.Fprintf(w, " *   %s\n", inComment(line))
+			fmt.Fprintf(w, " *   %s\n", codeInComment(line))
 		}
 	}
 	fmt.Fprintf(w, cDeclarations, a.Table.Length)
