@@ -10,24 +10,39 @@ import (
 )
 
 // A Builder assembles a recursion from expressions. It keeps the first mistake,
-// which Recursion returns.
+// which Err, Measure and Recursion return.
 type Builder struct {
-	r      Recursion
-	hidden map[sampled]Var
-	err    error
+	sources    []Source
+	variables  []declaration
+	unmodelled monomial.Poly
+	weight     int64 // of all their values
+	err        error
 }
 
-// sampled is a sample times a variable.
-type sampled struct {
-	sample Sample
-	of     Var
+// A declaration is a variable whose value is not yet written as terms.
+type declaration struct {
+	Variable
+	value Expr
 }
+
+// ErrNoClosure is matched by every error that says that a recursion has no finite set of moments.
+var ErrNoClosure = errors.New("the moments never close")
+
+// A noClosureError is the reason why.
+type noClosureError string
+
+func (e noClosureError) Error() string { return string(e) }
+
+func (noClosureError) Is(target error) bool { return target == ErrNoClosure }
 
 // NewBuilder returns a builder with no sources or states.
 func NewBuilder() *Builder {
 	one := Variable{Name: "1", Kind: Constant, Initial: monomial.Int(1)}
-	return &Builder{r: Recursion{Variables: []Variable{one}}, hidden: map[sampled]Var{}}
+	return &Builder{variables: []declaration{{Variable: one}}}
 }
+
+// Err returns the first mistake so far.
+func (b *Builder) Err() error { return b.err }
 
 func (b *Builder) fail(err error) {
 	if b.err == nil {
@@ -47,64 +62,82 @@ func (b *Builder) Source(s Source) Signal {
 	if s.Variance.IsZero() && s.MomentName == "" {
 		return func(int) Expr { return Expr{} }
 	}
-	index := len(b.r.Sources)
-	b.r.Sources = append(b.r.Sources, s)
+	index := len(b.sources)
+	b.sources = append(b.sources, s)
 	return func(lag int) Expr {
 		if lag < 0 {
 			b.fail(fmt.Errorf("%s(k+%d) is a sample of the future", s.Name, -lag))
 		}
-		return Expr{summands: []summand{{coefficient: monomial.Int(1), samples: []Sample{{index, lag}}}}}
+		return Sample{index, lag}.expr()
 	}
 }
 
 // State adds a state with a constant value at k = 0. It needs one Update.
 func (b *Builder) State(name string, initial Expr) Expr {
-	return b.add(Variable{Name: name, Kind: State, Initial: b.constant("the initial value of "+name, initial)}).expr()
+	value := b.constant("the initial value of "+name, initial)
+	return b.declare(Variable{Name: name, Kind: State, Initial: value}, Expr{}).expr()
 }
 
 // Define names a value within a step. Moments that hold it are computed once, so
 // naming what several updates share, such as the error, makes a model smaller.
+// A value that holds no state needs no name, and is returned as it is.
 func (b *Builder) Define(name string, value Expr) Expr {
-	return b.add(Variable{Name: name, Kind: Temporary, Terms: b.terms(name, value)}).expr()
+	value = b.checked(name, value)
+	if !value.holdsVariable() {
+		return value
+	}
+	return b.declare(Variable{Name: name, Kind: Temporary}, value).expr()
+}
+
+// Share is Define, but it also leaves a single term without a name, which would save nothing.
+func (b *Builder) Share(name string, value Expr) Expr {
+	value = b.checked(name, value)
+	if len(value.summands) == 1 {
+		return value
+	}
+	return b.Define(name, value)
 }
 
 // Update gives the value of a state at time k + 1.
 func (b *Builder) Update(state, next Expr) {
-	v, ok := b.variable(state)
-	if !ok || b.r.Variables[v].Kind != State {
+	v, ok := b.state(state)
+	if !ok {
 		b.fail(errors.New("only a state can be updated"))
 		return
 	}
-	name := b.r.Variables[v].Name
-	if b.r.Variables[v].Next != One {
+	name := b.variables[v].Name
+	if b.variables[v].Next != One {
 		b.fail(fmt.Errorf("%s is updated twice", name))
 	}
-	update := b.add(Variable{Name: name + "'", Kind: Update, Terms: b.terms("the update of "+name, next)})
-	b.r.Variables[v].Next = update
+	update := b.declare(Variable{Name: name + "'", Kind: Update}, b.checked("the update of "+name, next))
+	b.variables[v].Next = update
 }
 
 // Unmodelled adds a constant to the MSD.
-func (b *Builder) Unmodelled(square Expr) { b.r.Unmodelled = b.constant("the unmodelled part", square) }
+func (b *Builder) Unmodelled(square Expr) { b.unmodelled = b.constant("the unmodelled part", square) }
 
 // Recursion returns the recursion whose MSE is the mean square of e, and whose
 // MSD is the sum of the mean squares of the deviations, which must be states.
 func (b *Builder) Recursion(e Expr, deviations ...Expr) (*Recursion, error) {
-	var named bool
-	if b.r.Error, named = b.variable(e); !named {
-		b.r.Error, _ = b.variable(b.Define("e", e))
-	}
 	if len(deviations) == 0 {
 		b.fail(errors.New("a recursion needs at least one deviation"))
 	}
-	b.r.Deviations = make([]Var, len(deviations))
+	return b.Measure([]Expr{e}, deviations)
+}
+
+// Measure returns the recursion whose MSE is the sum of the mean squares of the errors, and whose
+// MSD is that of the deviations, which must be states. With no deviations the MSD is 0.
+func (b *Builder) Measure(errors, deviations []Expr) (*Recursion, error) {
+	errorVars := b.errorVars(errors)
+	deviationVars := make([]Var, len(deviations))
 	for i, d := range deviations {
-		v, ok := b.variable(d)
-		if !ok || b.r.Variables[v].Kind != State {
+		v, ok := b.state(d)
+		if !ok {
 			b.fail(fmt.Errorf("deviation %d is not a state", i))
 		}
-		b.r.Deviations[i] = v
+		deviationVars[i] = v
 	}
-	for _, v := range b.r.Variables {
+	for _, v := range b.variables {
 		if v.Kind == State && v.Next == One {
 			b.fail(fmt.Errorf("the state %s has no update", v.Name))
 		}
@@ -112,94 +145,78 @@ func (b *Builder) Recursion(e Expr, deviations ...Expr) (*Recursion, error) {
 	if b.err != nil {
 		return nil, b.err
 	}
-	r := b.r
-	r.Variables = slices.Clone(r.Variables)
-	return &r, nil
+	return b.lower(errorVars, deviationVars)
 }
 
-func (b *Builder) add(v Variable) Var {
-	b.r.Variables = append(b.r.Variables, v)
-	return Var(len(b.r.Variables) - 1)
+// errorVars gives each error a variable, unless it is one.
+func (b *Builder) errorVars(values []Expr) []Var {
+	if len(values) == 0 {
+		b.fail(errors.New("a recursion needs at least one error"))
+	}
+	vars := make([]Var, len(values))
+	for i, value := range values {
+		name := "e"
+		if len(values) > 1 {
+			name = fmt.Sprint("e", i)
+		}
+		value = b.checked(name, value)
+		v, named := value.variable()
+		if !named {
+			v = b.declare(Variable{Name: name, Kind: Temporary}, value)
+		}
+		vars[i] = v
+	}
+	return vars
 }
 
-// variable returns the variable that e is, if it is exactly one.
-func (b *Builder) variable(e Expr) (Var, bool) {
-	if len(e.summands) != 1 {
-		return One, false
+func (b *Builder) declare(v Variable, value Expr) Var {
+	_, weight := value.size()
+	b.weight += 1 + weight
+	if b.weight > mostWeight {
+		b.fail(fmt.Errorf("the recursion %w", errTooLong))
+		value = Expr{}
 	}
-	s := e.summands[0]
-	c, numeric := s.coefficient.Rat()
-	if !numeric || c.Cmp(big.NewRat(1, 1)) != 0 || s.beta > 0 || len(s.samples) > 0 || len(s.vars) != 1 || !b.owns(s) {
-		return One, false
-	}
-	return s.vars[0], true
+	b.variables = append(b.variables, declaration{v, value})
+	return Var(len(b.variables) - 1)
+}
+
+// state returns the state that e is, if it is exactly one.
+func (b *Builder) state(e Expr) (Var, bool) {
+	v, ok := e.collected().variable()
+	return v, ok && int(v) < len(b.variables) && b.variables[v].Kind == State
 }
 
 func (b *Builder) owns(s summand) bool {
-	return !slices.ContainsFunc(s.vars, func(v Var) bool { return int(v) >= len(b.r.Variables) }) &&
-		!slices.ContainsFunc(s.samples, func(u Sample) bool { return u.Source >= len(b.r.Sources) })
+	return !slices.ContainsFunc(s.vars, func(v Var) bool { return int(v) >= len(b.variables) }) &&
+		!slices.ContainsFunc(s.samples, func(u Sample) bool { return u.Source >= len(b.sources) })
 }
 
 func (b *Builder) constant(what string, e Expr) monomial.Poly {
-	terms := b.terms(what, e)
-	if len(terms) == 0 {
-		return monomial.Poly{}
-	}
-	if t := terms[0]; len(terms) > 1 || t.Beta > 0 || t.Sample.Source != NoSource || t.Of != One {
+	value, isConstant := b.checked(what, e).Constant()
+	if !isConstant {
 		b.fail(fmt.Errorf("%s is not a constant", what))
 	}
-	return terms[0].Coefficient
+	return value
 }
 
-// terms collects like summands into terms of at most one sample each.
-func (b *Builder) terms(what string, e Expr) []Term {
-	if e.invalid {
-		b.fail(fmt.Errorf("%s holds a number that is not finite", what))
+// checked returns an expression collected, or 0 if it can be the value of no variable.
+func (b *Builder) checked(what string, e Expr) Expr {
+	e = e.collected()
+	if e.err != nil {
+		b.fail(fmt.Errorf("%s %w", what, e.err))
+		return Expr{}
 	}
-	type shape struct {
-		beta int
-		sampled
-	}
-	var terms []Term
-	position := map[shape]int{}
 	for _, s := range e.summands {
 		if !b.owns(s) {
 			b.fail(fmt.Errorf("%s holds a variable or a sample of another builder", what))
-			return nil
+			return Expr{}
 		}
 		if len(s.vars) > 1 {
-			b.fail(fmt.Errorf("%s is not affine in the state: it multiplies %s by %s, so each moment would need a higher one and they never close",
-				what, b.r.Variables[s.vars[0]].Name, b.r.Variables[s.vars[1]].Name))
-			return nil
+			const format = "%s is not affine in the state: it multiplies %s by %s, " +
+				"so each moment would need a higher one and they never close"
+			b.fail(noClosureError(fmt.Sprintf(format, what, b.variables[s.vars[0]].Name, b.variables[s.vars[1]].Name)))
+			return Expr{}
 		}
-		key := shape{s.beta, b.split(s)}
-		if i, seen := position[key]; seen {
-			terms[i].Coefficient = terms[i].Coefficient.Add(s.coefficient)
-			continue
-		}
-		position[key] = len(terms)
-		terms = append(terms, Term{s.coefficient, s.beta, key.sample, key.of})
 	}
-	return slices.DeleteFunc(terms, func(t Term) bool { return t.Coefficient.IsZero() })
-}
-
-// split moves all samples of s but the first into hidden temporaries.
-func (b *Builder) split(s summand) sampled {
-	part := sampled{Sample{Source: NoSource}, One}
-	if len(s.vars) == 1 {
-		part.of = s.vars[0]
-	}
-	for _, sample := range slices.Backward(s.samples) {
-		if part.sample.Source != NoSource {
-			if _, known := b.hidden[part]; !known {
-				b.hidden[part] = b.add(Variable{
-					Name: fmt.Sprint("t", len(b.hidden)), Kind: Temporary,
-					Terms: []Term{{monomial.Int(1), 0, part.sample, part.of}},
-				})
-			}
-			part.of = b.hidden[part]
-		}
-		part.sample = sample
-	}
-	return part
+	return e
 }

@@ -58,10 +58,10 @@ func (s paritySet) mixesLags() bool {
 }
 
 // paritiesOf returns the parities that alpha can have beside each variable. It starts from the
-// first deviation with alpha = 0, and replaces variables by their definitions until no set grows.
+// first watched state with alpha = 0, and replaces variables by their definitions until no set grows.
 func paritiesOf(r *Recursion) []paritySet {
 	sets := make([]paritySet, len(r.Variables))
-	sets[r.Deviations[0]][0] = true
+	sets[r.Watched()[0]][0] = true
 	grew := true
 	carry := func(to, from Var, change func(parity) parity) {
 		for p := range parity(allParities) {

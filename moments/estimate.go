@@ -93,7 +93,8 @@ func survey(r *Recursion, o Options) (*plan, Size, error) {
 		return refuse(Size{States: products}, products*productBytes, true)
 	}
 	c := newCounter(r, newDegrees(r), o)
-	rough := products * c.nodes(slices.Repeat(r.Deviations[len(r.Deviations)-1:], o.level()))
+	watched := r.Watched()
+	rough := products * c.nodes(slices.Repeat(watched[len(watched)-1:], o.level()))
 	guess := c.correct(Size{rough, 2.3 * rough, 7 * rough})
 	isFarTooLarge := o.bytes(guess) > 1000*float64(o.MaxMemory)
 	isTooSlowToPlan := products*float64(o.level()*o.level()) > 4*mostProducts

@@ -62,7 +62,7 @@ type Variable struct {
 type Recursion struct {
 	Sources    []Source
 	Variables  []Variable
-	Error      Var           // MSE = E Error^2
+	Errors     []Var         // MSE = the sum of their mean squares
 	Deviations []Var         // MSD = Unmodelled + the sum of their mean squares
 	Unmodelled monomial.Poly // the part of the MSD that no weight can remove
 }
@@ -82,10 +82,62 @@ func (r *Recursion) Homogeneous() *Recursion {
 }
 
 // Powers returns the product of n equal factors for each deviation.
-func (r *Recursion) Powers(n int) [][]Var {
-	products := make([][]Var, len(r.Deviations))
-	for i, v := range r.Deviations {
+func (r *Recursion) Powers(n int) [][]Var { return powers(r.Deviations, n) }
+
+// ErrorSquares returns the square of each error.
+func (r *Recursion) ErrorSquares() [][]Var { return powers(r.Errors, 2) }
+
+// BoundSeeds returns the products that must stay bounded for the moments of degree n to be stable.
+func (r *Recursion) BoundSeeds(n int) [][]Var { return powers(r.Watched(), n) }
+
+func powers(vars []Var, n int) [][]Var {
+	products := make([][]Var, len(vars))
+	for i, v := range vars {
 		products[i] = slices.Repeat([]Var{v}, n)
 	}
 	return products
+}
+
+// Watched returns the states that decide stability: the deviations, and then every other state that
+// those or the errors depend on, unless it is only an earlier state delayed.
+func (r *Recursion) Watched() []Var {
+	others := r.Dependencies(slices.Concat(r.Errors, r.Deviations))
+	for _, v := range r.Deviations {
+		others[v] = false
+	}
+	watched := slices.Clone(r.Deviations)
+	for v, variable := range r.Variables {
+		if others[v] && variable.Kind == State && !r.isDelay(Var(v)) {
+			watched = append(watched, Var(v))
+		}
+	}
+	return watched
+}
+
+func (r *Recursion) isDelay(state Var) bool {
+	terms := r.Variables[r.Variables[state].Next].Terms
+	if len(terms) != 1 {
+		return false
+	}
+	t := terms[0]
+	return t.Sample.Source == NoSource && t.Of < state && r.Variables[t.Of].Kind == State
+}
+
+// Dependencies marks some results, and the variables that they depend on in this step or any other.
+func (r *Recursion) Dependencies(results []Var) []bool {
+	marked := make([]bool, len(r.Variables))
+	for queue := slices.Clone(results); len(queue) > 0; queue = queue[1:] {
+		if marked[queue[0]] {
+			continue
+		}
+		marked[queue[0]] = true
+		v := r.Variables[queue[0]]
+		if v.Kind == State {
+			queue = append(queue, v.Next)
+		}
+		for _, t := range v.Terms {
+			queue = append(queue, t.Of)
+		}
+	}
+	return marked
 }

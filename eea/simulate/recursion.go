@@ -17,7 +17,7 @@ var errSymbolicRecursion = errors.New(
 	"a recursion with symbols cannot be simulated: give each a number")
 
 // FromRecursion returns the simulation of a recursion from a moments.Builder, which must hold
-// no symbols. The threshold applies to its deviations, and is by default ten times the largest
+// no symbols. The threshold applies to its watched states, and is by default ten times the largest
 // at k = 0. Its EMSE is the MSE less what that would be with every state at zero.
 func FromRecursion(r *moments.Recursion, o Options) (*Simulation, error) {
 	if err := o.complete(); err != nil {
@@ -31,7 +31,7 @@ func FromRecursion(r *moments.Recursion, o Options) (*Simulation, error) {
 		return nil, err
 	}
 	var largest float64
-	for _, v := range r.Deviations {
+	for _, v := range s.watched {
 		largest = max(largest, math.Abs(r.Variables[v].Initial.Float()))
 	}
 	s.size = s.shapeFor(o.Trials)
@@ -45,6 +45,7 @@ type recursionSubject struct {
 	atRest     *evaluate.Code   // the error with every state at zero
 	samplers   []random.Sampler // of each source, with variance 1
 	deviations []moments.Var
+	watched    []moments.Var // the states that the threshold applies to
 	unmodelled float64
 	size       shape
 }
@@ -60,6 +61,7 @@ func newRecursionSubject(r *moments.Recursion) (*recursionSubject, error) {
 		code:       code,
 		atRest:     atRest,
 		deviations: r.Deviations,
+		watched:    r.Watched(),
 		unmodelled: r.Unmodelled.Float(),
 	}
 	for _, source := range r.Sources {
@@ -152,7 +154,7 @@ func (b *recursionBatch) deviation(schedule int) []float64 {
 }
 
 func (b *recursionBatch) markDiverged(schedule int, marks []float64) {
-	for _, v := range b.deviations {
+	for _, v := range b.watched {
 		lanes.CountBeyond(marks, b.runs.State(schedule, v), b.threshold)
 	}
 }

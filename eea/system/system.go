@@ -64,7 +64,7 @@ func Kept(noise int) func(moments.Moment) bool {
 }
 
 // New returns the system of a closure of second moments, whose seeds include the squares
-// of the error and the deviations. beta is a number, or the symbol moments.Beta.
+// of the errors and the deviations. beta is a number, or the symbol moments.Beta.
 func New(c *moments.Closure, beta monomial.Poly, noise int) *System {
 	s := &System{closure: c, pool: monomial.NewPool(), folded: map[int]Row{}}
 	s.eliminator = moments.NewExactEliminator(c, s.pool, beta)
@@ -157,7 +157,7 @@ func (e fullError) Error() string {
 func (fullError) Unwrap() error { return moments.ErrTooLarge }
 
 // MSE returns the row that gives the MSE at time k from y(k).
-func (s *System) MSE() Row { return s.meanSquares(s.closure.Recursion().Error) }
+func (s *System) MSE() Row { return s.meanSquares(s.closure.Recursion().Errors...) }
 
 // MSD returns the row that gives the MSD at time k from y(k).
 func (s *System) MSD() Row {

@@ -102,7 +102,7 @@ func (m *Method) searchCost() float64 {
 
 // Squares returns the seeds of the MSD and the MSE.
 func Squares(r *moments.Recursion) [][]moments.Var {
-	return append(r.Powers(2), []moments.Var{r.Error, r.Error})
+	return append(r.Powers(2), r.ErrorSquares()...)
 }
 
 // Options asks for the means of some products, with room for some vectors of states.
@@ -116,7 +116,7 @@ func (m *Method) Options(seeds [][]moments.Var, vectors int) moments.Options {
 // seeds returns the products whose means are wanted.
 func (s scope) seeds(r *moments.Recursion) [][]moments.Var {
 	if s.undriven {
-		return r.Powers(s.degree)
+		return r.BoundSeeds(s.degree)
 	}
 	seeds := Squares(r)
 	for n := 1; n <= s.degree; n++ {

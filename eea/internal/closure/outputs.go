@@ -19,10 +19,10 @@ type outputs struct {
 
 func (m *Method) outputs(r *moments.Recursion, maker moments.Outputs) outputs {
 	o := outputs{
-		mse: maker.Mean([]moments.Var{r.Error, r.Error}), msd: maker.Mean(r.Powers(2)...),
+		mse: maker.Mean(r.ErrorSquares()...), msd: maker.Mean(r.Powers(2)...),
 		unmodelled: r.Unmodelled.Float(), truncated: m.IsTruncated(),
 	}
-	for _, t := range r.Variables[r.Error].Terms {
+	for _, t := range r.Variables[r.Errors[0]].Terms { // a model with a plant has one error
 		if !m.HasPlant() || t.Of != moments.One {
 			continue
 		}

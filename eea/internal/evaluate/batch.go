@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"math"
 	"unsafe"
 
 	"eea/moments"
@@ -15,6 +16,7 @@ import (
 type Batch struct {
 	codes     []*Code
 	instances []*Instance
+	norms     []Cell // for the size of each code's errors
 	sources   []Line
 	store     *Store
 	block     *Block // the store's only one
@@ -36,6 +38,7 @@ func NewBatch(lanes int, codes ...*Code) *Batch {
 	}
 	for _, c := range codes {
 		b.instances = append(b.instances, c.Place(&layout, feeds))
+		b.norms = append(b.norms, layout.Scratch())
 	}
 	b.store = layout.NewStore(1, lanes)
 	b.block = b.store.Blocks[0]
@@ -59,15 +62,34 @@ func (b *Batch) Shift() { b.store.Shift(b.sources) }
 func (b *Batch) Sample(source, lag int) []float64 { return b.block.Row(b.sources[source].At(lag)) }
 
 // Step updates the states of one code from the present samples. It returns the error from before
-// the update, in a row that is valid until that code's next step.
+// the update, in a row that is valid until that code's next step. Of several errors it returns the
+// root of the sum of their squares.
 func (b *Batch) Step(code int, beta float64) []float64 {
 	in := b.instances[code]
 	in.SetStepSize(beta)
 	in.Run(b.block)
-	e := b.block.Row(in.cells[b.codes[code].errorVar])
+	e := b.errorSize(code)
 	// Shifting now, and not as the next step begins, leaves each state in the cell that Run reads.
 	b.store.Shift(in.States)
 	return e
+}
+
+func (b *Batch) errorSize(code int) []float64 {
+	cells, errorVars := b.instances[code].cells, b.codes[code].errorVars
+	if len(errorVars) == 1 {
+		return b.block.Row(cells[errorVars[0]])
+	}
+	size := b.block.Row(b.norms[code])
+	clear(size)
+	for _, v := range errorVars {
+		for lane, e := range b.block.Row(cells[v]) {
+			size[lane] += e * e
+		}
+	}
+	for lane, square := range size {
+		size[lane] = math.Sqrt(square)
+	}
+	return size
 }
 
 // State returns the present value of a state that the code holds, such as a deviation, in a row

@@ -39,13 +39,13 @@ type Code struct {
 	definitions []definition // each uses only states and earlier definitions
 	states      []state
 	variables   int // of the recursion, needed or not
-	errorVar    moments.Var
+	errorVars   []moments.Var
 
 	spreads []float64 // the standard deviation of each source
 	lags    []int     // the longest of each source, in any variable
 }
 
-// Compile returns the code for the error and the deviations of a recursion. It returns ErrSymbols
+// Compile returns the code for the errors and the deviations of a recursion. It returns ErrSymbols
 // if there is a symbol in any variable, or in the moments of a source.
 func Compile(r *moments.Recursion) (*Code, error) {
 	if slices.ContainsFunc(r.Sources, hasSymbolicMoments) {
@@ -56,14 +56,14 @@ func Compile(r *moments.Recursion) (*Code, error) {
 			return nil, ErrSymbols
 		}
 	}
-	return compile(r, slices.Concat(r.Deviations, []moments.Var{r.Error}), r.Error)
+	return compile(r, r.Deviations, r.Errors)
 }
 
-// CompileUndriven returns the code for the deviations alone, without the terms that drive them,
+// CompileUndriven returns the code for the watched states, without the terms that drive them,
 // such as noise. That is all that stability depends on, so the rest may hold symbols. Its error is
 // the constant 1, and a state whose initial value is a symbol starts at NaN.
 func CompileUndriven(r *moments.Recursion) (*Code, error) {
-	return compile(r.Homogeneous(), r.Deviations, moments.One)
+	return compile(r.Homogeneous(), r.Watched(), []moments.Var{moments.One})
 }
 
 // CompileAtRest returns the code for the error alone, as it would be if every state were always 0
@@ -80,16 +80,16 @@ func CompileAtRest(r *moments.Recursion) (*Code, error) {
 			resting.Variables[i].Terms = slices.DeleteFunc(slices.Clone(v.Terms), vanishes)
 		}
 	}
-	return compile(&resting, []moments.Var{r.Error}, r.Error)
+	return compile(&resting, nil, r.Errors)
 }
 
-// compile returns the code for some results, which must include errorVar unless that is One.
-func compile(r *moments.Recursion, results []moments.Var, errorVar moments.Var) (*Code, error) {
-	c := &Code{variables: len(r.Variables), errorVar: errorVar, lags: longestLags(r)}
+// compile returns the code for some states and some errors.
+func compile(r *moments.Recursion, states, errorVars []moments.Var) (*Code, error) {
+	c := &Code{variables: len(r.Variables), errorVars: errorVars, lags: longestLags(r)}
 	for _, source := range r.Sources {
 		c.spreads = append(c.spreads, math.Sqrt(source.Variance.Float()))
 	}
-	needed := dependencies(r, results)
+	needed := r.Dependencies(slices.Concat(states, errorVars))
 	for i, v := range r.Variables {
 		switch {
 		case !needed[i] || v.Kind == moments.Constant:
@@ -106,25 +106,6 @@ func compile(r *moments.Recursion, results []moments.Var, errorVar moments.Var) 
 		}
 	}
 	return c, nil
-}
-
-// dependencies marks the results, and the variables that they depend on in this step or any other.
-func dependencies(r *moments.Recursion, results []moments.Var) []bool {
-	marked := make([]bool, len(r.Variables))
-	for queue := slices.Clone(results); len(queue) > 0; queue = queue[1:] {
-		if marked[queue[0]] {
-			continue
-		}
-		marked[queue[0]] = true
-		v := r.Variables[queue[0]]
-		if v.Kind == moments.State {
-			queue = append(queue, v.Next)
-		}
-		for _, t := range v.Terms {
-			queue = append(queue, t.Of)
-		}
-	}
-	return marked
 }
 
 func longestLags(r *moments.Recursion) []int {

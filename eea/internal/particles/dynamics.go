@@ -105,7 +105,7 @@ func (d *dynamics) addSource(p Problem, given moments.Source, usage []float64) (
 			"with the memory of its input, the filter spans more than %d steps, which is %w",
 			MostSpan, ErrTooLong)
 	}
-	s, err := newSource(&d.layout, given.Law, colour, usage, len(p.Recursion.Deviations))
+	s, err := newSource(&d.layout, given.Law, colour, usage, len(p.Recursion.Watched()))
 	if err != nil {
 		return nil, err
 	}

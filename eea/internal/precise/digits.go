@@ -137,7 +137,7 @@ func (m Method) StabilityTo(
 	if err = cmp.Or(method.CheckMoment(moment), checkArguments(n, steps), err); err != nil {
 		return result, err
 	}
-	s, err := m.system(ctx, job, r.Homogeneous(), r.Powers(moment))
+	s, err := m.system(ctx, job, r.Homogeneous(), r.BoundSeeds(moment))
 	if err != nil {
 		return result, err
 	}

@@ -67,7 +67,7 @@ func (m Method) Load(job Job, moment int) (float64, error) {
 	if moment == 0 {
 		return m.load(job, r, closure.Squares(r))
 	}
-	return m.load(job, r.Homogeneous(), r.Powers(moment))
+	return m.load(job, r.Homogeneous(), r.BoundSeeds(moment))
 }
 
 func (m Method) load(job Job, r *moments.Recursion, seeds [][]moments.Var) (float64, error) {
@@ -117,7 +117,7 @@ func (m Method) meanSquares(ctx context.Context, job Job) (*exact.System, error)
 // outputs returns the forms of the MSE and the MSD.
 func outputs(s *exact.System) (mse, msd exact.Form) {
 	r := s.Closure.Recursion()
-	return s.Mean([]moments.Var{r.Error, r.Error}), s.Mean(r.Powers(2)...).Plus(r.Unmodelled)
+	return s.Mean(r.ErrorSquares()...), s.Mean(r.Powers(2)...).Plus(r.Unmodelled)
 }
 
 // floor returns the part of the MSE that is not in the EMSE.
