@@ -83,11 +83,9 @@ func (s *System) Output(forms ...Form) (nodes []int) {
 	for _, f := range forms {
 		for power, part := range f.InBeta() {
 			for _, e := range part {
-				if value, _ := e.Value.Rat(); value.Sign() != 0 {
-					s.columns = append(s.columns, int32(e.Node))
-					s.factors = append(s.factors, int32(len(s.Factors)))
-					s.Factors = append(s.Factors, Factor{value, power})
-				}
+				first := len(s.Factors)
+				s.addFactors(e.Value, power)
+				s.addEntries(e.Node, first, len(s.Factors))
 			}
 		}
 		nodes = append(nodes, s.Nodes())

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"eea/eea/internal/exact/ring"
+	"eea/monomial"
 )
 
 // An Operator is A(beta) in a ring. It is not safe for concurrent use.
@@ -37,6 +38,19 @@ func (o *Operator[T]) SetStep(beta T) {
 		}
 	}
 }
+
+// SetSymbols sets the other symbols, which until then are 1, and puts beta back at 1.
+func (o *Operator[T]) SetSymbols(value func(monomial.Power) T) {
+	for i, f := range o.system.Factors {
+		o.table[i] = o.base[i]
+		for _, w := range f.Symbols {
+			o.table[i] = o.ring.Mul(o.table[i], value(w))
+		}
+	}
+}
+
+// Factor returns the value of one of the system's factors.
+func (o *Operator[T]) Factor(i int32) T { return o.table[i] }
 
 // Row returns the product of a row and the values of the nodes. An output reads only the states.
 func (o *Operator[T]) Row(node int, values []T) T {

@@ -76,7 +76,7 @@ func (m Method) Series(ctx context.Context, n int) (Series, error) {
 	if err != nil {
 		return Series{}, err
 	}
-	lists, err := formula.Series(ctx, s, s.Output(outputs(s)), n+1, func() { m.Report("finding the series", -1) })
+	lists, first, err := formula.Series(ctx, s, s.Output(outputs(s)), n, func() { m.Report("finding the series", -1) })
 	if err != nil {
 		return Series{}, err
 	}
@@ -84,9 +84,5 @@ func (m Method) Series(ctx context.Context, n int) (Series, error) {
 	if _, err := m.Independent(ctx, 2); err != nil {
 		return Series{}, err
 	}
-	mse, msd := lists[0], lists[1] // from the term in 1/beta
-	if mse[0].Sign() != 0 || msd[0].Sign() != 0 {
-		return Series{-1, mse[:n], msd[:n]}, nil
-	}
-	return Series{0, mse[1:], msd[1:]}, nil
+	return Series{first, lists[0], lists[1]}, nil
 }

@@ -102,7 +102,11 @@ func (m Method) system(
 	if states := c.States() - 1; states > job.mostStates {
 		return nil, job.refusal(fmt.Sprint(states))
 	}
-	return exact.NewSystem(c)
+	s := exact.NewSystem(c)
+	if len(s.Symbols()) > 0 {
+		return nil, errors.New("exact results need a number for every symbol")
+	}
+	return s, nil
 }
 
 // meanSquares closes what the MSE and the MSD need.

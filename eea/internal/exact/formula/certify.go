@@ -43,7 +43,7 @@ func Certify(ctx context.Context, s *exact.System, powers [][]moments.Var, c Cla
 		source = append(source, state)
 	}
 	outputs := s.Output(s.Mean(powers...))
-	e, err := newExpansion(s, source, outputs)
+	e, err := newExpansion(ctx, s, source, outputs)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func Certify(ctx context.Context, s *exact.System, powers [][]moments.Var, c Cla
 	if err != nil {
 		return err
 	}
-	inBeta.degree++ // for the factor beta of an expansion
+	inBeta.degree += e.depth // for the power of beta in an expansion
 	inZ, err := j.cramer(s, monomial.Constant(c.Anchor))
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (h history) start(ctx context.Context, m *ring.Modular) (func([]uint64) err
 	y := make([]uint64, h.system.States())
 	a.SetStep(m.Rat(h.beta))
 	for _, state := range h.source {
-		y[state] = ring.Int(m, 1)
+		y[state] = m.One()
 	}
 	return func(terms []uint64) error {
 		terms[0] = a.Row(h.output, y)

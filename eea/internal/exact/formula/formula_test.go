@@ -73,11 +73,7 @@ func oneTap(t *testing.T, sign float64) (*exact.System, [][]moments.Var) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := exact.NewSystem(c)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s, r.Powers(2)
+	return exact.NewSystem(c), r.Powers(2)
 }
 
 func TestCertifyProvesOnlyWhatIsTrue(t *testing.T) {
@@ -105,7 +101,7 @@ func TestCertifyProvesOnlyWhatIsTrue(t *testing.T) {
 func TestVerifyNeedsEveryPrime(t *testing.T) {
 	s, powers := oneTap(t, 1)
 	state, _ := s.Closure.Node(powers[0]...)
-	e, err := newExpansion(s, []int{state}, s.Output(s.Mean(powers...)))
+	e, err := newExpansion(t.Context(), s, []int{state}, s.Output(s.Mean(powers...)))
 	if err != nil {
 		t.Fatal(err)
 	}

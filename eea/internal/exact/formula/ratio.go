@@ -64,7 +64,7 @@ func (p Integers) modulo(m *ring.Modular) []uint64 {
 // Ratios returns some outputs of the fixed point as functions of beta. progress hears
 // what share of the work is done.
 func Ratios(ctx context.Context, s *exact.System, outputs []int, progress func(float64)) ([]Ratio, error) {
-	e, err := newExpansion(s, []int{0}, outputs)
+	e, err := newExpansion(ctx, s, []int{0}, outputs)
 	if err != nil {
 		return nil, err
 	}
@@ -73,13 +73,15 @@ func Ratios(ctx context.Context, s *exact.System, outputs []int, progress func(f
 	if err != nil {
 		return nil, err
 	}
-	limits.degree += 1 + s.Degree() // for the factor beta of an expansion, and the outputs' own
+	limits.degree += e.depth + s.Degree() // for the power of beta in an expansion, and the outputs' own
 	ratios, err := j.guess(e, limits)
 	if err == nil {
 		err = j.verify(e, ratios, limits.degree, 1)
 	}
 	for i := 0; i < len(ratios) && err == nil; i++ {
-		ratios[i] = ratios[i].overVariable()
+		for range e.depth {
+			ratios[i] = ratios[i].overVariable()
+		}
 	}
 	return ratios, err
 }
@@ -107,19 +109,12 @@ func (j *job) guess(g generator, l limits) ([]Ratio, error) {
 	terms := 0
 	image := func(m *ring.Modular) ([][]uint64, error) {
 		next, err := g.start(j.ctx, m)
-		recurrences := make([]recurrence, g.count())
-		column := make([]uint64, g.count())
-		for n := 1; err == nil && slices.ContainsFunc(recurrences, recurrence.unsettled); n++ {
-			err = errors.Join(next(column), affordable(work(g, bits(n)/ring.PrimeBits, n)))
-			for i := range recurrences {
-				recurrences[i].add(m, column[i])
-			}
+		if err != nil {
+			return nil, err
 		}
-		var lists [][]uint64
-		for i := 0; i < len(recurrences) && err == nil; i++ {
-			lists = append(lists, recurrences[i].ratio(m)...)
-		}
-		return lists, err
+		return shortestRatios(m, g.count(), func(n int, column []uint64) error {
+			return errors.Join(next(column), affordable(work(g, bits(n)/ring.PrimeBits, n)))
+		})
 	}
 	err := eachPrime(j, image, func(_ *ring.Modular, lists [][]uint64) (bool, error) {
 		terms = 2*len(slices.MaxFunc(lists, func(a, b []uint64) int { return len(a) - len(b) })) + settledTerms

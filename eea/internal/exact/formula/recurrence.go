@@ -25,7 +25,7 @@ func (r recurrence) unsettled() bool { return len(r.series) < 2*r.length+settled
 
 func (r *recurrence) add(m *ring.Modular, term uint64) {
 	if r.series == nil {
-		r.denominator = []uint64{ring.Int(m, 1)}
+		r.denominator = []uint64{m.One()}
 		r.older = []uint64{ring.Int(m, -1)}
 	}
 	n := len(r.series)
@@ -54,6 +54,25 @@ func (r *recurrence) ratio(m *ring.Modular) [][]uint64 {
 		numerator[n] = m.Convolve(r.denominator, r.series, n)
 	}
 	return [][]uint64{trimmed(slices.Clone(r.denominator)), trimmed(numerator)}
+}
+
+// shortestRatios returns the denominator and the numerator of each of some series. next gives
+// the n-th term of each, counting from 1.
+func shortestRatios(m *ring.Modular, count int, next func(n int, terms []uint64) error) (lists [][]uint64, _ error) {
+	recurrences := make([]recurrence, count)
+	terms := make([]uint64, count)
+	for n := 1; slices.ContainsFunc(recurrences, recurrence.unsettled); n++ {
+		if err := next(n, terms); err != nil {
+			return nil, err
+		}
+		for i := range recurrences {
+			recurrences[i].add(m, terms[i])
+		}
+	}
+	for i := range recurrences {
+		lists = append(lists, recurrences[i].ratio(m)...)
+	}
+	return lists, nil
 }
 
 func trimmed(p []uint64) []uint64 {

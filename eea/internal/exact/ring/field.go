@@ -40,47 +40,63 @@ func Zeros[T any](r Ring[T], n int) []T { return slices.Repeat([]T{Int(r, 0)}, n
 // ErrSingular says that a matrix has no inverse.
 var ErrSingular = errors.New("the matrix is singular")
 
-// An LU is a factored square matrix.
+// An LU is the factors of a matrix whose columns are independent.
 type LU[T any] struct {
 	field   Field[T]
 	columns [][]T // -L below the diagonal, -U above it, and the inverse of each pivot on it
 	swaps   []int
 }
 
-// Factor overwrites a matrix, given by its columns, with its factors.
+// NewLU returns the factors of a matrix that has no columns yet.
+func NewLU[T any](f Field[T]) *LU[T] { return &LU[T]{field: f} }
+
+// Factor overwrites a square matrix, given by its columns, with its factors.
 func Factor[T any](ctx context.Context, f Field[T], columns [][]T) (*LU[T], error) {
-	lu := &LU[T]{f, columns, make([]int, len(columns))}
-	for j, column := range columns {
+	lu := NewLU(f)
+	for _, column := range columns {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		lu.eliminate(column, j)
-		best := j
-		for i := j; i < len(column); i++ {
-			if f.Size(column[i]) > f.Size(column[best]) {
-				best = i
-			}
-		}
-		if f.Size(column[best]) == math.MinInt {
+		if _, independent := lu.Append(column); !independent {
 			return nil, ErrSingular
-		}
-		lu.swaps[j] = best
-		column[j], column[best] = column[best], column[j]
-		column[j] = f.Inv(column[j])
-		for i := range j {
-			column[i] = f.Neg(column[i])
-		}
-		scale := f.Neg(column[j])
-		for i := j + 1; i < len(column); i++ {
-			column[i] = f.Mul(column[i], scale)
 		}
 	}
 	return lu, nil
 }
 
-// eliminate applies the first n steps of the elimination to x.
-func (lu *LU[T]) eliminate(x []T, n int) {
-	for j, column := range lu.columns[:n] {
+// Append overwrites a column, and adds it to the matrix if it is independent of those there.
+// If not, it returns the weights with which they sum to it.
+func (lu *LU[T]) Append(column []T) (weights []T, independent bool) {
+	f := lu.field
+	j := len(lu.columns)
+	lu.eliminate(column)
+	best := j
+	for i := j; i < len(column); i++ {
+		if f.Size(column[i]) > f.Size(column[best]) {
+			best = i
+		}
+	}
+	if j == len(column) || f.Size(column[best]) == math.MinInt {
+		lu.substitute(column)
+		return column[:j], false
+	}
+	column[j], column[best] = column[best], column[j]
+	column[j] = f.Inv(column[j])
+	for i := range j {
+		column[i] = f.Neg(column[i])
+	}
+	scale := f.Neg(column[j])
+	for i := j + 1; i < len(column); i++ {
+		column[i] = f.Mul(column[i], scale)
+	}
+	lu.columns = append(lu.columns, column)
+	lu.swaps = append(lu.swaps, best)
+	return nil, true
+}
+
+// eliminate multiplies x by the inverse of L.
+func (lu *LU[T]) eliminate(x []T) {
+	for j, column := range lu.columns {
 		x[j], x[lu.swaps[j]] = x[lu.swaps[j]], x[j]
 		if lu.field.Size(x[j]) != math.MinInt {
 			lu.field.AddScaled(x[j+1:], x[j], column[j+1:])
@@ -88,11 +104,18 @@ func (lu *LU[T]) eliminate(x []T, n int) {
 	}
 }
 
-// Solve multiplies x by the inverse of the matrix.
-func (lu *LU[T]) Solve(x []T) {
-	lu.eliminate(x, len(x))
+// substitute multiplies x by the inverse of U.
+func (lu *LU[T]) substitute(x []T) {
 	for j, column := range slices.Backward(lu.columns) {
-		x[j] = lu.field.Mul(x[j], column[j])
-		lu.field.AddScaled(x[:j], x[j], column[:j])
+		if lu.field.Size(x[j]) != math.MinInt {
+			x[j] = lu.field.Mul(x[j], column[j])
+			lu.field.AddScaled(x[:j], x[j], column[:j])
+		}
 	}
+}
+
+// Solve multiplies x by the inverse of a square matrix.
+func (lu *LU[T]) Solve(x []T) {
+	lu.eliminate(x)
+	lu.substitute(x)
 }

@@ -82,8 +82,16 @@ func (m *Modular) Mul(a, b uint64) uint64 { return m.reduce(bits.Mul64(a, b)) }
 // Inv returns a^(p-2), which is 1/a.
 func (m *Modular) Inv(a uint64) uint64 {
 	m.Spoiled = m.Spoiled || a == 0
-	power := m.reduce(0, m.square)
-	for n := m.p - 2; n > 0; n /= 2 {
+	return m.Pow(a, m.p-2)
+}
+
+// One returns 1.
+func (m *Modular) One() uint64 { return m.reduce(0, m.square) }
+
+// Pow returns a^n.
+func (m *Modular) Pow(a, n uint64) uint64 {
+	power := m.One()
+	for ; n > 0; n /= 2 {
 		if n%2 == 1 {
 			power = m.Mul(power, a)
 		}
