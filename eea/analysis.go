@@ -28,7 +28,11 @@ func New(m model.Model, o Options) (*Analysis, error) {
 		return nil, err
 	}
 	lower := func() (*moments.Recursion, error) { return m.Recursion(model.Symbols{}) }
-	return newAnalysis(method.Subject{Model: &m, Recursion: sync.OnceValues(lower)}, o)
+	s := method.Subject{Model: &m, Recursion: sync.OnceValues(lower)}
+	if m.Algorithm.IsFile() {
+		s.Model, s.File = nil, &m
+	}
+	return newAnalysis(s, o)
 }
 
 // FromRecursion returns the analysis of a recursion from a moments.Builder. Its EMSE is
@@ -120,7 +124,7 @@ func (a *Analysis) isPlainNLMS() bool {
 
 // inquire returns an inquiry about the same filter, by the same options.
 func (a *Analysis) inquire(question Question, steps []float64) (*inquiry, error) {
-	q := &inquiry{filter: a.subject.Model, analysis: a}
+	q := &inquiry{filter: a.subject.Described(), analysis: a}
 	q.Request = Request{Question: question, Options: a.options}
 	if err := model.CheckSteps(steps...); err != nil {
 		return nil, err

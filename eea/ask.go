@@ -29,6 +29,7 @@ func Ask(ctx context.Context, r Request) (*report.Answer, error) {
 	}
 	if err == nil {
 		q.addSeconds(answer)
+		q.dropDeviation(answer)
 	}
 	if err == nil && answer.Table != nil && !r.Stream {
 		err = answer.Table.Hold()
@@ -122,7 +123,7 @@ func (q *inquiry) hasPlainFormat() bool {
 func (q *inquiry) analyse(ctx context.Context) (err error) {
 	if earlier := q.earlier; earlier != nil && earlier.analysis != nil {
 		q.filter, q.analysis = earlier.filter, earlier.analysis.with(q.Options)
-		return nil
+		return q.checkDeviation()
 	}
 	if q.Recursion != nil {
 		q.analysis, err = FromRecursion(q.Recursion, q.Options)
@@ -131,8 +132,10 @@ func (q *inquiry) analyse(ctx context.Context) (err error) {
 	if err := q.resolveModel(ctx); err != nil {
 		return err
 	}
-	q.analysis, err = New(*q.filter, q.Options)
-	return err
+	if q.analysis, err = New(*q.filter, q.Options); err != nil {
+		return err
+	}
+	return q.checkDeviation()
 }
 
 // newAnswer starts an answer, which describes the model in words.

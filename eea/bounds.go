@@ -19,7 +19,7 @@ type comparison struct {
 
 // addBounds adds the bounds that the literature gives for this kind of filter.
 func (q *inquiry) addBounds(ctx context.Context, answer *report.Answer, a *Analysis, s method.Stability) error {
-	c, m := comparison{answer, s, a.options.IA}, q.filter
+	c, m := comparison{answer, s, a.options.IA}, a.subject.Model
 	switch {
 	case a.isPlainNLMS():
 		answer.Add("beta_max_ia", "", report.Float(s.BetaMaxIA, boundDigits), "")

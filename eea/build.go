@@ -53,7 +53,7 @@ func (q *inquiry) planSystem(ctx context.Context) (work, error) {
 func (q *inquiry) symbols() model.Symbols {
 	m := q.filter
 	free := func(fields ...string) bool { return q.isDefault(append(fields, "SNR")...) }
-	input := m.HasPlant() && m.Algorithm.IsLMS() // otherwise w*, or the powers, depend on its numbers
+	input := m.HasPlant() && !m.Algorithm.IsNormalised() && !m.Algorithm.HasBins() // otherwise w*, or the powers, depend on its numbers
 	return model.Symbols{
 		B:        free("B", "InputPower") && input,
 		Moments:  free("Input", "InputVar", "InputPower") && input && q.Order == 0,

@@ -115,7 +115,7 @@ func table() []row {
 // closureReach gives a prediction wherever that is exact and fits, and a bound only where that is quick.
 func closureReach(a *Analysis, need method.Need) reach {
 	const mostTaps = 100 // no exact model is nearly so long, and checking one can take seconds
-	m := a.subject.Model
+	m := a.subject.Described()
 	hasMean := m != nil && !m.IsZeroMeanRandom() // then the search for the bound of so many states takes minutes
 	switch {
 	case a.hasLongPath(need), need.MaySimulate && m != nil && (m.Algorithm.IsNormalised() || m.N > mostTaps):

@@ -95,6 +95,9 @@ func (a *Analysis) steady(ctx context.Context, steps []float64, best bool) (Stea
 		return Steady{}, err
 	}
 	q.Best = best
+	if err := q.checkDeviation(); err != nil {
+		return Steady{}, err
+	}
 	find := q.computedSteady
 	if a.simulates(method.Limit) {
 		find = q.simulatedSteady
@@ -107,7 +110,7 @@ func (a *Analysis) steady(ctx context.Context, steps []float64, best bool) (Stea
 	if err != nil {
 		return Steady{}, q.refusal(ctx, err)
 	}
-	return s, nil
+	return a.blankSteady(s), nil
 }
 
 func (q *inquiry) computedSteady(ctx context.Context) (Steady, error) {
@@ -176,7 +179,7 @@ func (a *Analysis) Curve(ctx context.Context, rule Rule, iterations int) (c Curv
 		}
 		return err
 	})
-	return c, err
+	return a.blankCurve(c), err
 }
 
 func (a *Analysis) computedCurve(ctx context.Context, rule Rule, iterations int) (Curve, error) {

@@ -192,7 +192,7 @@ func (q *inquiry) estimatedStability(ctx context.Context, m method.Bounder) (met
 	if len(s.Decays) > 0 && slices.Max(need.Steps) >= s.Interval[0] {
 		trueBound{s.BetaMax, s.Interval[0], s.Interval[1]}.mark(answer, need.Steps)
 	}
-	if q.filter != nil {
+	if a.subject.Model != nil {
 		q.addRisk(ctx, answer, s.BetaMax)
 	}
 	answer.Figure = figure.EstimatedRates(s)

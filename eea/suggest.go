@@ -121,6 +121,8 @@ func (q *inquiry) isPromising() bool {
 	}
 	bound := guide(*m)
 	switch {
+	case m.Algorithm.IsFile(): // of which nothing is known without work
+		return !q.truncates() && (q.Question != AskStability || !q.estimates)
 	case q.plays:
 		return model.Equal(m.PathTaps(), m.EstimateTaps())
 	case q.Question == AskSteady && q.estimates:

@@ -32,8 +32,9 @@ func (a *Analysis) OptimalSteps(
 	if err != nil {
 		return nil, err
 	}
+	q.Objective = objective
 	s := q.newSequencer(objective, iterations, maxStep)
-	if err := s.chooseWay(); err != nil {
+	if err := cmp.Or(q.checkDeviation(), s.chooseWay()); err != nil {
 		return nil, err
 	}
 	err = a.timed(ctx, func(ctx context.Context) (err error) {

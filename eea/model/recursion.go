@@ -109,7 +109,7 @@ const mostTerms = 400_000
 func (m Model) checkLowering(symbols Symbols) error {
 	path, estimate := len(m.PathTaps()), len(m.EstimateTaps())
 	terms := (m.N*(path+estimate) + max(len(m.Plant), len(m.Primary))*path) * len(m.B)
-	if !m.IsPlainLMS() {
+	if !m.IsPlainLMS() && !m.Algorithm.IsFile() {
 		terms += m.N * m.N * (2 + len(m.B)*estimate)
 	}
 	switch a := m.Algorithm; {
@@ -123,7 +123,7 @@ func (m Model) checkLowering(symbols Symbols) error {
 		return Invalid("Updates", "the analysis has one update for each sample")
 	case len(m.AR) > 0:
 		return Invalid("AR", "has no finite set of moments, unless its first taps are given as `B`")
-	case !a.IsLMS() && (symbols.B || symbols.Moments):
+	case !a.IsLMS() && !a.IsFile() && (symbols.B || symbols.Moments):
 		return Invalid("Algorithm", "needs numbers for the input, since its powers depend on it")
 	case !m.HasPlant() && (symbols.B || symbols.Plant || symbols.Moments):
 		return Invalid("Desired", "and `Primary` need numbers for the input, since w* depends on it")

@@ -70,6 +70,37 @@ func (t *Table) With(key string, value func(row []Value) Value) *Table {
 	return wider
 }
 
+// Drop removes the facts and the columns with some keys, and the facts that a streamed table adds later.
+func (a *Answer) Drop(isDropped func(key string) bool) {
+	dropFacts := func() { a.Facts = slices.DeleteFunc(a.Facts, func(f Fact) bool { return isDropped(f.Key) }) }
+	dropFacts()
+	whole := a.Table
+	if whole == nil {
+		return
+	}
+	a.Table = &Table{Length: whole.Length}
+	var places []int
+	for i, c := range whole.Columns {
+		if !isDropped(c.Key) {
+			a.Table.Columns = append(a.Table.Columns, c)
+			places = append(places, i)
+		}
+	}
+	a.Table.Rows = func(emit func(...Value) error) error {
+		defer dropFacts()
+		kept := make([]Value, len(places))
+		return whole.Rows(func(row ...Value) error {
+			for i, place := range places {
+				kept[i] = row[place]
+			}
+			return emit(kept...)
+		})
+	}
+	if !whole.IsStreamed() {
+		_ = a.Table.Hold() // held rows cannot fail
+	}
+}
+
 // IsStreamed reports whether the rows are yet to be made.
 func (t *Table) IsStreamed() bool { return t.held == nil }
 

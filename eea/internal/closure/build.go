@@ -40,13 +40,13 @@ func (m *Method) Build(ctx context.Context, form Form) (*system.System, error) {
 	const nodeBytes, entryBytes = 20, 8 // in the closure, which the system keeps
 	basis, s := m.Basis(), system.New(c, beta, p.noise)
 	s.Origin = system.Origin{
-		Model: m.Model, Beta: form.Beta,
+		Model: m.Described(), Beta: form.Beta,
 		Method: basis.Method, Standing: string(basis.Standing), Assumptions: basis.AssumptionTexts(),
 		SpareMemory: max(1, m.MaxMemory-nodeBytes*int64(c.Nodes())-entryBytes*int64(c.Entries())),
 		Progress:    m.Reporter("writing the rows"),
 	}
-	if m.Model != nil {
-		s.Value = m.Model.ValueOf
+	if described := m.Described(); described != nil {
+		s.Value = described.ValueOf
 	}
 	return s, nil
 }
@@ -86,6 +86,8 @@ func (m *Method) blueprint(form Form) (p blueprint, err error) {
 	case err != nil:
 	case form.Symbols.Moments && m.IsTruncated():
 		err = model.Invalid("Order", "needs a law for the input, since its basis depends on that")
+	case m.File != nil:
+		p.recursion, err = m.File.Recursion(form.Symbols)
 	case m.Model == nil:
 		p.recursion, err = m.Recursion()
 	case len(m.Model.AR) > 0:

@@ -121,6 +121,7 @@ type Graph struct {
 	Error      *Node // the MSE is the sum of the mean squares of its elements
 	Deviation  *Node // and likewise the MSD; nil if there is none
 	ReadsPlant bool
+	Names      map[*Node]string // of those that the file left in its variables
 }
 
 // Used returns, by ID, whether each node is needed to follow some roots through time.

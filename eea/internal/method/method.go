@@ -3,6 +3,7 @@
 package method
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -74,7 +75,8 @@ func CheckMoment(n int) error {
 
 // A Subject is a filter, and the limits on the work of analysing it.
 type Subject struct {
-	Model     *model.Model // nil for a recursion of the user's
+	Model     *model.Model // nil for a recursion of the user's, of which nothing may be assumed
+	File      *model.Model // in its place, the model whose algorithm is a recursion file
 	Recursion func() (*moments.Recursion, error)
 	// Independent returns the bound on the moments of a degree under the independence
 	// assumption, from which other methods start their search.
@@ -83,6 +85,9 @@ type Subject struct {
 	MaxMemory int64
 	Progress  func(task string, done float64) // may be nil
 }
+
+// Described returns the Model or the File, or nil for a recursion from a builder.
+func (s Subject) Described() *model.Model { return cmp.Or(s.Model, s.File) }
 
 // Report tells of long work. done is a share, or negative if unknown.
 func (s Subject) Report(task string, done float64) {

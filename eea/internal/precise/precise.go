@@ -42,6 +42,8 @@ type Job struct {
 // exactRecursion returns the recursion, if its numbers are exactly the model's.
 func (m Method) exactRecursion(job Job) (*moments.Recursion, error) {
 	switch f := m.Model; {
+	case m.File != nil && !m.File.HasPlant() && !m.File.IsRational():
+		return nil, model.Invalid(job.field, "cannot go with so long a `Desired` or `Primary`, whose w* is not exact")
 	case f == nil:
 	case len(f.Tones) > 0 || len(f.AR) > 0 || !f.Algorithm.IsLMS():
 		return nil, model.Invalid(job.field,

@@ -66,11 +66,18 @@ func Run(text string, s Surroundings) (*graph.Graph, error) {
 		return nil, err
 	}
 	program, err := starlark.FileProgram(file, given.Has)
-	if err == nil {
-		_, err = program.Init(r.thread, given)
-	}
 	if err != nil {
 		return nil, explain(err, text)
+	}
+	variables, err := program.Init(r.thread, given)
+	if err != nil {
+		return nil, explain(err, text)
+	}
+	r.Names = map[*graph.Node]string{}
+	for _, name := range variables.Keys() {
+		if e, isExpression := variables[name].(expression); isExpression {
+			r.Names[e.node()] = name
+		}
 	}
 	return &r.Graph, r.checkWhole()
 }
