@@ -82,7 +82,17 @@ func (r *Request) describe(m model.Model) []report.Fact {
 	if m.HasPlant() {
 		wanted = line("plant", r.marked(listed(m.PlantTaps()), "Plant"), drift)
 	}
-	return []report.Fact{describeFilter(m), line("input", input...), noise, wanted}
+	lines, reads := []report.Fact{describeFilter(m)}, m.Reads()
+	if reads.Source {
+		lines = append(lines, line("input", input...))
+	}
+	if reads.Noise {
+		lines = append(lines, noise)
+	}
+	if reads.Wanted {
+		lines = append(lines, wanted)
+	}
+	return lines
 }
 
 func describeTones(tones []model.Tone) string {

@@ -4,6 +4,7 @@ import (
 	options "flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -45,12 +46,13 @@ func TestTranscripts(t *testing.T) { runScripts(t, "../../testdata/transcripts")
 // with eea in an sh block. Those of one command or one page share a folder.
 func TestExamples(t *testing.T) {
 	dir := t.TempDir()
-	save := func(name string, lines []string) {
+	save := func(name string, lines []string, files ...string) {
 		script := ""
 		for _, line := range lines {
 			line, _, _ = strings.Cut(line, " #")
 			script += "exec " + strings.ReplaceAll(line, `"`, "'") + "\n"
 		}
+		script += strings.Join(files, "")
 		if err := os.WriteFile(filepath.Join(dir, name+".txtar"), []byte(script), 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -63,6 +65,7 @@ func TestExamples(t *testing.T) {
 			save("help-"+c.name, c.examples)
 		}
 	}
+	savedFile := regexp.MustCompile("(?s)Save it as `([^`]+)`.\n\n```python\n(.*?)```")
 	pages, _ := filepath.Glob("../../docs/*.md")
 	readme, _ := filepath.Glob("../../README.md")
 	for _, page := range append(pages, readme...) {
@@ -70,7 +73,10 @@ func TestExamples(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var lines []string
+		var lines, files []string
+		for _, found := range savedFile.FindAllStringSubmatch(string(text), -1) {
+			files = append(files, "-- "+found[1]+" --\n"+found[2])
+		}
 		inside := false
 		for line := range strings.Lines(string(text)) {
 			if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") {
@@ -79,7 +85,7 @@ func TestExamples(t *testing.T) {
 				lines = append(lines, line)
 			}
 		}
-		save(strings.TrimSuffix(filepath.Base(page), ".md"), lines)
+		save(strings.TrimSuffix(filepath.Base(page), ".md"), lines, files...)
 	}
 	runScripts(t, dir)
 }

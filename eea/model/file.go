@@ -152,17 +152,37 @@ func (a Algorithm) validateSet() error {
 	return nil
 }
 
+// Reads says which parts of a model's signals its algorithm reads.
+type Reads struct {
+	Source, Input, Noise, Wanted bool // u, x, v, and d or the plant
+}
+
+// Reads returns all that a valid model's algorithm reads. Only a file may leave some out.
+func (m Model) Reads() Reads {
+	if m.Algorithm.IsFile() {
+		if g, err := m.Graph(Symbols{}); err == nil {
+			return m.readsOf(g)
+		}
+	}
+	return Reads{true, true, true, true}
+}
+
+func (m Model) readsOf(g *graph.Graph) (r Reads) {
+	needs := g.Needs(g.Error, g.Deviation)
+	r.Wanted = needs&graph.NeedsD != 0 || g.ReadsPlant
+	r.Input = needs&(graph.NeedsX|graph.NeedsD) != 0 || g.ReadsPlant && !m.HasPlant()
+	r.Source = r.Input || needs&graph.NeedsU != 0
+	r.Noise = needs&(graph.NeedsV|graph.NeedsD) != 0
+	return r
+}
+
 // validateFile runs the file, and refuses a setting that it never reads.
 func (m Model) validateFile() error {
 	g, err := m.Graph(Symbols{})
 	if err != nil {
 		return err
 	}
-	needs, usual := g.Needs(g.Error, g.Deviation), New(m.N)
-	readsWanted := needs&graph.NeedsD != 0 || g.ReadsPlant
-	readsX := needs&(graph.NeedsX|graph.NeedsD) != 0 || g.ReadsPlant && !m.HasPlant()
-	readsU := readsX || needs&graph.NeedsU != 0
-	readsV := needs&(graph.NeedsV|graph.NeedsD) != 0
+	reads, usual := m.readsOf(g), New(m.N)
 	const inFile = "write it in the file"
 	for _, s := range []struct {
 		setting       string
@@ -173,19 +193,19 @@ func (m Model) validateFile() error {
 		{"DriftVar", !m.DriftVar.IsZero(), false, inFile + ", as `Algorithm: fading` does"},
 		{"Path", m.Path != nil, false, inFile + ", with fir and param"},
 		{"PathEstimate", m.PathEstimate != nil, false, inFile + ", with fir and param"},
-		{"B", !Equal(m.B, usual.B), readsX, "it shapes x"},
-		{"AR", len(m.AR) > 0, readsX, "it shapes x"},
-		{"Tones", len(m.Tones) > 0, readsX, "it adds to x"},
-		{"InputMean", !m.InputMean.IsZero(), readsX, "it adds to x"},
-		{"SensorVar", !m.SensorVar.IsZero(), readsX, "it adds to x"},
-		{"Input", m.Input != usual.Input, readsU, "it is the law of u"},
-		{"InputVar", m.InputVar.Float() != usual.InputVar.Float(), readsU, "it is the variance of u"},
-		{"A", !Equal(m.A, usual.A), readsV, "it shapes v"},
-		{"Noise", m.Noise != usual.Noise, readsV || !m.SensorVar.IsZero(), "it is the law of v"},
-		{"NoiseVar", m.NoiseVar.Float() != usual.NoiseVar.Float(), readsV, "it is the variance of v"},
-		{"Plant", !Equal(m.PlantTaps(), usual.PlantTaps()), readsWanted, "it gives d and plant"},
-		{"Desired", len(m.Desired) > 0, readsWanted, "it gives d and plant"},
-		{"Primary", len(m.Primary) > 0, readsWanted, "it gives d and plant"},
+		{"B", !Equal(m.B, usual.B), reads.Input, "it shapes x"},
+		{"AR", len(m.AR) > 0, reads.Input, "it shapes x"},
+		{"Tones", len(m.Tones) > 0, reads.Input, "it adds to x"},
+		{"InputMean", !m.InputMean.IsZero(), reads.Input, "it adds to x"},
+		{"SensorVar", !m.SensorVar.IsZero(), reads.Input, "it adds to x"},
+		{"Input", m.Input != usual.Input, reads.Source, "it is the law of u"},
+		{"InputVar", m.InputVar.Float() != usual.InputVar.Float(), reads.Source, "it is the variance of u"},
+		{"A", !Equal(m.A, usual.A), reads.Noise, "it shapes v"},
+		{"Noise", m.Noise != usual.Noise, reads.Noise || !m.SensorVar.IsZero(), "it is the law of v"},
+		{"NoiseVar", m.NoiseVar.Float() != usual.NoiseVar.Float(), reads.Noise, "it is the variance of v"},
+		{"Plant", !Equal(m.PlantTaps(), usual.PlantTaps()), reads.Wanted, "it gives d and plant"},
+		{"Desired", len(m.Desired) > 0, reads.Wanted, "it gives d and plant"},
+		{"Primary", len(m.Primary) > 0, reads.Wanted, "it gives d and plant"},
 	} {
 		if s.given && !s.isRead {
 			return Invalid(s.setting, "%s never reads this: %s", Quote(m.Algorithm.Name), s.advice)

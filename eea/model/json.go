@@ -27,7 +27,7 @@ type (
 // MarshalJSON writes the model in the earliest version that holds it, so that earlier releases
 // read all that they can. It writes the plant even if that is the default.
 func (m Model) MarshalJSON() ([]byte, error) {
-	if m.HasPlant() && len(m.Plant) == 0 {
+	if m.HasPlant() && len(m.Plant) == 0 && m.Reads().Wanted {
 		m.Plant = m.PlantTaps()
 	}
 	s := stored{Version: 1, fields: fields(m)}

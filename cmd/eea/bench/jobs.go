@@ -18,8 +18,9 @@ type group struct {
 type job struct {
 	arguments, yardstick string
 	target               string
-	field                string // the yardstick's time is this key of its output
-	agree                bool   // both must give the same beta_max
+	field                string  // the yardstick's time is this key of its output
+	scale                float64 // if positive, the yardstick does one part in so many of the work
+	agree                bool    // both must give the same beta_max
 }
 
 func against(yardstick, target string, arguments ...string) (jobs []job) {
@@ -35,6 +36,27 @@ func bounds(shapes ...[2]int) (jobs []job) {
 			arguments: fmt.Sprintf("stability --N %d --M %d --format json", s[0], s[1]),
 			yardstick: fmt.Sprintf("baseline %d %d", s[0], s[1]), target: "40× faster", agree: true,
 		})
+	}
+	return jobs
+}
+
+// counted sets risks near 1e-6 against counting. An interval of 30% either way takes 56 diverged runs,
+// and so 5.6e7 runs, of which the yardstick makes a hundredth.
+func counted(models ...string) (jobs []job) {
+	const run = " --iterations 1000 --threshold 10"
+	for _, m := range models {
+		jobs = append(jobs, job{
+			arguments: "risk " + m + run, target: "100× faster",
+			yardstick: "eea simulate --divergence --trials 5.6e5 " + m + run, scale: 100,
+		})
+	}
+	return jobs
+}
+
+// withFile sets LMS from a recursion file against the built-in one.
+func withFile(target string, arguments ...string) (jobs []job) {
+	for _, a := range arguments {
+		jobs = append(jobs, job{arguments: a + " --algorithm lms.star", yardstick: "eea " + a, target: target})
 	}
 	return jobs
 }
@@ -123,6 +145,18 @@ func groups() []group {
 			against("simulate 64 1 1 0.012 20000 2000", "4× faster",
 				"simulate --N 64 --divergence --threshold 10 --trials 2e4 --iterations 2000 --beta 0.012"),
 			against("eea "+sweep+"0.0653", "8× as long", sweep+"0.01:0.01:0.2"),
+		), ""},
+		{"risk", slices.Concat(
+			counted("--N 3 --beta 0.137", "--N 16 --beta 0.049"),
+			against(start, "60 s", "risk --N 64 --beta 0.018 --duration 1h --rate 8000"),
+			against(start, "", "vss --N 32 --iterations 1000"),
+		), ""},
+		{"files", slices.Concat(
+			withFile("1.5× as long", "stability --N 8"),
+			withFile("2× as long",
+				"simulate --N 4 --beta 0.01 --trials 2e5",
+				"simulate --N 48 --beta 0.002 --trials 5e4",
+				"simulate --N 512 --beta 0.0002 --trials 5000"),
 		), ""},
 		{"recordings", slices.Concat(
 			against(realTime, "30× faster", "stability far.wav --N 128", "tune far.wav mic.wav --N 128"),

@@ -52,6 +52,7 @@ func run(wanted []string) error {
 	defer os.RemoveAll(dir)
 	for _, build := range []string{
 		"go build -o DIR/eea ./cmd/eea",
+		"cp testdata/recursions/lms.star DIR",
 		"g++ -O3 -march=native -fopenmp -std=c++17 -o DIR/baseline testdata/baseline/baseline.cpp",
 		"g++ -O3 -march=native -fopenmp -std=c++17 -o DIR/simulate testdata/baseline/simulate.cpp",
 		"gcc -O3 -march=native -o DIR/fxlms testdata/baseline/fxlms.c",
@@ -95,6 +96,7 @@ func (b *bench) group(g group) error {
 		if j.field != "" {
 			yardstick.seconds = field(yardstick.output, j.field)
 		}
+		yardstick.seconds *= max(1, j.scale)
 		want := field(yardstick.output, "beta_max")
 		if j.agree && !(math.Abs(field(own.output, "beta_max")/want-1) <= 1e-7) {
 			return fmt.Errorf("eea %s does not give the baseline's %g", j.arguments, want)
@@ -102,6 +104,9 @@ func (b *bench) group(g group) error {
 		ratio := yardstick.seconds / own.seconds
 		logRatios += math.Log(ratio)
 		name := strings.TrimSpace("`" + j.yardstick + "` " + j.field)
+		if j.scale > 0 {
+			name = fmt.Sprintf("%g times %s", j.scale, name)
+		}
 		if j.target == tenfoldTarget {
 			name = fmt.Sprintf("a tenth of it, in %.0f MiB", float64(yardstick.peak)/(1<<20))
 		}

@@ -12,12 +12,12 @@ import (
 // The limits on a graph.
 const (
 	MostLen    = 1 << 20 // of a vector, and of a delay
-	mostNodes  = 1 << 20
+	mostNodes  = 500_000
 	mostValues = 1 << 25 // in all nodes, with their delays
 )
 
 // ErrTooLarge says that a file builds too much.
-var ErrTooLarge = errors.New("the file builds more than a million expressions, or 33 million values: " +
+var ErrTooLarge = errors.New("the file builds more than half a million expressions, or 33 million values: " +
 	"end a loop that grows without limit, and work on whole vectors in place of their elements")
 
 // A Maker adds nodes to a graph. It folds constants, and makes each expression once. It keeps its first

@@ -63,6 +63,7 @@ func adviceFor(message, code string) string {
 		{"want int", "", "a length or an index must be whole: divide with //, and give its param a whole default"},
 		{"not implemented", "", "for signals, write minimum(a, b) or maximum(a, b)"},
 		{"got end of file", "", "close every bracket"},
+		{"got identifier, want newline", "", "look for a missing *, as in 2 * e"},
 		{"want ','", "", "look for a missing comma or *, or a bracket left open on an earlier line"},
 	} {
 		if strings.Contains(message, habit.inMessage) && strings.Contains(code, habit.inCode) {

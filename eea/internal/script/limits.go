@@ -15,7 +15,7 @@ import (
 // The limits on a run. Starlark counts only its steps, and a few of those can double a list or sort one.
 const (
 	mostSteps  = 10_000_000
-	mostGrowth = 512 << 20 // of the heap, in bytes
+	mostGrowth = 256 << 20 // of the heap, in bytes
 	mostTime   = 8 * time.Second
 	lookEvery  = 16 // steps
 )
