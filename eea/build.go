@@ -3,7 +3,6 @@ package eea
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"eea/eea/export"
 	"eea/eea/internal/closure"
@@ -31,7 +30,10 @@ func (q *inquiry) planSystem(ctx context.Context) (work, error) {
 	m := q.analysis.equations()
 	return func(ctx context.Context) (*report.Answer, error) {
 		answer := q.newAnswer("Equations of the moments", q.analysis.basisOf(m))
-		q.describeSymbols(answer, form)
+		q.describeSymbols(answer, form.Symbols)
+		if form.Beta != nil {
+			answer.Setting = append(answer.Setting, line("beta", form.Beta.String()))
+		}
 		if q.Count {
 			size, err := m.Count(ctx, form)
 			answer.Add("P", "P", report.Int(size), "")
@@ -53,49 +55,13 @@ func (q *inquiry) planSystem(ctx context.Context) (work, error) {
 func (q *inquiry) symbols() model.Symbols {
 	m := q.filter
 	free := func(fields ...string) bool { return q.isDefault(append(fields, "SNR")...) }
-	input := m.HasPlant() && !m.Algorithm.IsNormalised() && !m.Algorithm.HasBins() // otherwise w*, or the powers, depend on its numbers
+	// Otherwise w*, or the powers, depend on the input's numbers.
+	input := m.HasPlant() && !m.Algorithm.IsNormalised() && !m.Algorithm.HasBins()
 	return model.Symbols{
 		B:        free("B", "InputPower") && input,
 		Moments:  free("Input", "InputVar", "InputPower") && input && q.Order == 0,
 		Plant:    free("Plant") && m.HasPlant(),
 		A:        free("A"),
 		NoiseVar: free("NoiseVar"),
-	}
-}
-
-// symbolicTaps writes a list as its numbers, or as its first and last symbols.
-func symbolicTaps(symbolic bool, name string, numbers []model.Number) string {
-	switch last := len(numbers) - 1; {
-	case !symbolic:
-		return listed(numbers)
-	case last == 0:
-		return "[" + name + "0]"
-	default:
-		return fmt.Sprintf("[%s0 %s%s%d]", name, when(last > 1, "... "), name, last)
-	}
-}
-
-// describeSymbols rewrites the lines of the heading in which symbols stand for numbers.
-func (q *inquiry) describeSymbols(answer *report.Answer, form closure.Form) {
-	m, symbols := q.filter, form.Symbols
-	if symbols.B || symbols.Moments {
-		law := q.marked(string(m.Input), "Input") + ", " + q.marked("variance "+short(m.InputVar.Float()), "InputVar")
-		if symbols.Moments {
-			law = "E u^2 = gamma2, E u^4 = gamma4, ..."
-		}
-		taps := "b = " + symbolicTaps(symbols.B, "b", m.B)
-		replaceLine(answer, line("input", taps, law, named("mean", m.InputMean), named("sensor variance", m.SensorVar)))
-	}
-	if symbols != (model.Symbols{}) {
-		variance := "variance " + cmp.Or(when(symbols.NoiseVar, "sigma2"), short(m.NoiseVar.Float()))
-		taps := "a = " + symbolicTaps(symbols.A, "a", m.A)
-		replaceLine(answer, line("noise", taps, q.marked(string(m.Noise), "Noise"), variance))
-	}
-	if symbols.Plant {
-		taps := symbolicTaps(true, "wstar", m.PlantTaps())
-		replaceLine(answer, line("plant", taps, named("drift variance", m.DriftVar)))
-	}
-	if form.Beta != nil {
-		answer.Setting = append(answer.Setting, line("beta", form.Beta.String()))
 	}
 }

@@ -52,6 +52,16 @@ type (
 		report.Basis
 		precise.Series
 	}
+	// SymbolicFormulas are Formulas whose Numerator and Denominator are polynomials in several symbols.
+	SymbolicFormulas struct {
+		report.Basis
+		precise.SymbolicFormulas
+	}
+	// A SymbolicSeries is a Series whose coefficients are each such a Numerator over a Denominator.
+	SymbolicSeries struct {
+		report.Basis
+		precise.SymbolicSeries
+	}
 	// A Certificate has step sizes around BetaMax: all up to Lower are stable, and Upper is not.
 	Certificate struct {
 		report.Basis
@@ -111,6 +121,27 @@ func (a *Analysis) Formulas(ctx context.Context) (Formulas, error) {
 func (a *Analysis) Series(ctx context.Context, n int) (Series, error) {
 	s, err := a.precise().Series(ctx, n)
 	return Series{a.basisOf(a.equations()), s}, err
+}
+
+// FormulasIn is Formulas with more symbols than beta, named as in Request.Symbols. Its BetaMax is
+// for the model's numbers.
+func (a *Analysis) FormulasIn(ctx context.Context, symbols ...string) (SymbolicFormulas, error) {
+	m, err := a.precise().Keeping(symbols)
+	if err != nil {
+		return SymbolicFormulas{}, err
+	}
+	f, err := m.SymbolicFormulas(ctx)
+	return SymbolicFormulas{a.basisOf(a.equations()), f}, err
+}
+
+// SeriesIn is Series with more symbols than beta, named as in Request.Symbols.
+func (a *Analysis) SeriesIn(ctx context.Context, n int, symbols ...string) (SymbolicSeries, error) {
+	m, err := a.precise().Keeping(symbols)
+	if err != nil {
+		return SymbolicSeries{}, err
+	}
+	s, err := m.SymbolicSeries(ctx, n)
+	return SymbolicSeries{a.basisOf(a.equations()), s}, err
 }
 
 // Certify returns a certificate for the moments of an even degree, whose step sizes are a

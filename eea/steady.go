@@ -25,6 +25,8 @@ func (q *inquiry) planSteady(ctx context.Context) (work, error) {
 		return q.planSeries()
 	case q.Symbolic:
 		return q.planFormulas()
+	case len(q.Symbols) > 0:
+		return nil, q.onlyWith(false, "`Symbolic` or `Series`", "Symbols")
 	case !q.hasPlainFormat():
 		return nil, model.Invalid("Format", "%s is for the formulas of `Symbolic` and `Series`", q.Format)
 	case q.Digits != 0:

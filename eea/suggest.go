@@ -164,6 +164,11 @@ func (q *inquiry) otherWays(ctx context.Context, r Request) (ways []Suggestion) 
 			ways = append(ways, Suggestion{next, gives, change})
 		}
 	}
+	if len(r.Symbols) > 0 {
+		var change string
+		r, change = r.withSureSymbols()
+		add(r, "fewer symbols", change)
+	}
 	switch {
 	case r.Symbolic:
 		r.Symbolic, r.Compare, r.Series = false, false, 3
@@ -217,7 +222,7 @@ func (r Request) asksAs(other Request) bool {
 	sameOrder := r.IA == other.IA && r.Order == other.Order && r.AutoOrder == other.AutoOrder
 	sameResult := r.Digits == other.Digits && r.Certify == other.Certify && r.Symbolic == other.Symbolic
 	sameSize := r.Series == other.Series && r.Model.N == other.Model.N && len(r.Beta) == len(other.Beta)
-	return sameOrder && r.Method == other.Method && sameResult && sameSize
+	return sameOrder && r.Method == other.Method && sameResult && sameSize && slices.Equal(r.Symbols, other.Symbols)
 }
 
 // by returns the request under another method, without the fields that only the old one used.

@@ -1,6 +1,7 @@
 package moments
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -36,7 +37,7 @@ func (p *plan) describe(m *Moment, key uint64) {
 }
 
 // Name writes a state as a person would: E[u(k-1)^2 w0(k)^2]. In the orthogonal
-// basis, the polynomial of degree 2 in that sample is p2(u(k-1)).
+// basis, the polynomial of degree 2 in that sample is p2(u(k-1)). A name that is not a word is quoted.
 func (c *Closure) Name(state int) string {
 	m := c.State(state)
 	var parts []string
@@ -47,7 +48,7 @@ func (c *Closure) Name(state int) string {
 		return base + "^" + strconv.Itoa(n)
 	}
 	for _, s := range m.Samples {
-		sample := c.recursion.Sources[s.Source].Name + "(k-" + strconv.Itoa(s.Lag) + ")"
+		sample := monomial.Written(c.recursion.Sources[s.Source].Name) + "(k-" + strconv.Itoa(s.Lag) + ")"
 		if c.basis == Orthogonal && s.Degree > 1 {
 			parts = append(parts, "p"+strconv.Itoa(s.Degree)+"("+sample+")")
 		} else {
@@ -59,16 +60,23 @@ func (c *Closure) Name(state int) string {
 		for n < len(rest) && rest[n] == rest[0] {
 			n++
 		}
-		name := c.recursion.Variables[rest[0]].Name
-		if !strings.HasSuffix(name, ")") {
-			name += "(k)"
-		}
+		name := timed(c.recursion.Variables[rest[0]].Name)
 		parts, rest = append(parts, power(name, n)), rest[n:]
 	}
 	if len(parts) == 0 {
 		return "1"
 	}
 	return "E[" + strings.Join(parts, " ") + "]"
+}
+
+var delayed = regexp.MustCompile(`(?s)^(.*)(\(k-[0-9]+\))$`)
+
+// timed writes a variable at time k, unless its name ends with an earlier time.
+func timed(name string) string {
+	if parts := delayed.FindStringSubmatch(name); parts != nil {
+		return monomial.Written(parts[1]) + parts[2]
+	}
+	return monomial.Written(name) + "(k)"
 }
 
 // Initial returns the value of a state at k = 0, when the variables are constants.

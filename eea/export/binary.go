@@ -4,8 +4,11 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"math"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 )
 
 // This file holds what NumPy's files and MATLAB's share. Both are little-endian here.
@@ -30,7 +33,20 @@ type label struct{ name, text string }
 // labels returns the method with its standing and assumptions, and the model as JSON.
 func (w *writer) labels() ([]label, error) {
 	origin, err := json.Marshal(w.system.Model)
-	return append(w.basis(), label{"model", string(origin)}), err
+	return append(w.basis(), label{"model", asciiJSON(origin)}), err
+}
+
+// asciiJSON escapes every other character, since readers of MAT files differ on those beyond 16 bits.
+func asciiJSON(source []byte) string {
+	var escaped strings.Builder
+	for _, unit := range utf16.Encode([]rune(string(source))) {
+		if unit <= unicode.MaxASCII {
+			escaped.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped.String()
 }
 
 func (w *writer) basis() []label {

@@ -11,7 +11,7 @@ import (
 // csv writes one line for each state, and for each entry that is not zero.
 func (w *writer) csv() error {
 	table := csv.NewWriter(w.Writer)
-	value := once(w.system, monomial.NewPrinter(monomial.Plain()).Format)
+	value := once(w.system, monomial.NewPrinter(w.names.Plain()).Format)
 	line := func(fields ...string) { table.Write(fields) } // w keeps the error
 	entry := func(part, row, column string, h monomial.Handle) {
 		if h != monomial.Zero {
@@ -46,6 +46,9 @@ func (w *writer) csv() error {
 		}
 		entry(o.name+"_constant", "", "", o.Constant)
 		first(o.name+"_constant_first", "", o.Row)
+	}
+	for _, s := range w.names.renamed() {
+		line("symbol", w.names.Identifier(s), "", quotedOriginal(s))
 	}
 	for _, l := range w.basis() {
 		line(l.name, "", "", l.text)

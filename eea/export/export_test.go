@@ -290,18 +290,19 @@ func TestFormulas(t *testing.T) {
 		{Name: "mse_ia", Numerator: monomial.Int(3).Add(beta), Denominator: monomial.Int(2).Add(beta.Pow(2).Neg())},
 		{Name: "msd", Numerator: beta.Mul(monomial.Constant(big.NewRat(1, 3))), Remainder: 2},
 		{Name: "long", Numerator: huge.Mul(beta), Denominator: huge.Add(huge)},
+		{Name: "wide", Numerator: beta, Denominator: monomial.Int(10).Pow(90).Add(beta)},
 	}
 	for format, lines := range map[export.Format][]string{
 		export.LaTeX: {
 			`50\% a\_b`, `\entry{\mathrm{MSE}_{\mathrm{IA}} = \frac{3 + \beta}{2 - \beta^{2}}}`,
-			`\mathrm{MSD} = \tfrac{1}{3} \beta + O(\beta^{2})`, `q_{\mathrm{LONG}} = 2000000000\allowbreak`,
+			`\mathrm{MSD} = \tfrac{1}{3} \beta + O(\beta^{2})`, `q_{\mathrm{WIDE}} = 1000000000\allowbreak`,
 		},
 		export.SymPy: {
-			"# 50% a_b\n", `beta = Symbol("beta")`, "mse_ia = S(3 + beta) / (2 - beta**2)\n",
-			"msd = S(Rational(1, 3)*beta)  # + O(beta**2)",
+			"# 50% a_b\n", `beta = Symbol("beta")`, "mse_ia = (3 + beta) / (2 - beta**2)\n",
+			"msd = Rational(1, 3)*beta  # + O(beta**2)",
 		},
 		export.MATLAB: {
-			"% 50% a_b\n", "mse_ia = @(beta) (3 + beta) ...\n    ./ (2 - beta.^2);", "long = @(beta) 0.5.*beta;",
+			"% 50% a_b\n", "mse_ia = @(beta) (3 + beta) ./ (2 - beta.^2);", "long = @(beta) 0.5.*beta;",
 		},
 	} {
 		var file strings.Builder

@@ -9,6 +9,8 @@ import (
 	"math/big"
 	"strings"
 
+	"eea/eea/internal/exact/factored"
+	"eea/eea/internal/exact/formula"
 	"eea/eea/model"
 	"eea/monomial"
 )
@@ -20,46 +22,81 @@ type Formula struct {
 	Name string
 	// A Denominator that is left as the zero value stands for 1.
 	Numerator, Denominator monomial.Poly
+	// Factored, if set, is written in place of those. A series with symbols has only this.
+	Factored factored.Sum
 	// Remainder, if positive, marks a series that leaves out O(beta^Remainder).
 	Remainder int
 }
 
-func (f Formula) isRatio() bool {
-	c, constant := f.Denominator.Rat()
-	return !f.Denominator.IsZero() && (!constant || c.Cmp(big.NewRat(1, 1)) != 0)
+// expression returns what is written.
+func (f Formula) expression() factored.Sum {
+	switch {
+	case f.Factored != nil:
+		return f.Factored
+	case f.Denominator.IsZero():
+		return factored.Expanded(f.Numerator)
+	}
+	scale := monomial.Int(1)
+	if !fitFloat(1e100, f.Numerator, f.Denominator) {
+		scale = monomial.Constant(new(big.Rat).Inv(f.Denominator.Terms()[0].Coefficient))
+	}
+	return factored.Expanded(f.Numerator.Mul(scale)).Over(factored.Expanded(f.Denominator.Mul(scale)))
+}
+
+// NamesIn returns the names of the symbols in some formulas, as WriteFormulas gives them.
+func NamesIn(formulas ...Formula) *Names {
+	var terms []monomial.Poly
+	for _, f := range formulas {
+		terms = append(terms, f.expression().Terms()...)
+	}
+	return newNames(formula.SymbolsOf(terms...))
 }
 
 // WriteFormulas writes a whole LaTeX, SymPy or MATLAB file, headed by some notes in plain
 // text. In MATLAB each formula is a function of all the symbols, with beta first.
 func WriteFormulas(out io.Writer, format Format, notes []string, formulas ...Formula) error {
-	var polys []monomial.Poly
-	for _, f := range formulas {
-		polys = append(polys, f.Numerator, f.Denominator)
-	}
 	w := bufio.NewWriter(out)
-	symbols := symbolsOf(polys)
+	names := NamesIn(formulas...)
 	switch format {
 	case LaTeX:
-		beginLaTeX(w, notes)
+		beginLaTeX(w, notes, names)
 		for _, f := range formulas {
-			f.writeLaTeX(w)
+			f.writeLaTeX(w, names)
 		}
 		w.WriteString(endLaTeX)
 	case SymPy:
-		beginSymPy(w, notes, "Add, Rational, S, Symbol", symbols)
+		beginSymPy(w, notes, "Add, Rational, S, Symbol", names, names.symbols)
 		for _, f := range formulas {
-			f.writeSymPy(w)
+			f.writeSymPy(w, names)
 		}
 	case MATLAB:
-		return writeMATLABFormulas(w, notes, symbols, formulas)
+		return writeMATLABFormulas(w, notes, names, formulas)
 	default:
 		return model.Invalid("Format", "formulas are written as latex, sympy or matlab, not %s", model.Quote(format))
 	}
 	return w.Flush()
 }
 
-func (f Formula) writeLaTeX(w *bufio.Writer) {
-	const longestFraction = 110 // characters of source that surely fit on a line
+// fitsFraction reports whether the two parts of a fraction surely fit on a line, by their source.
+func fitsFraction(above, below string) bool {
+	const longest = 110
+	return max(len(above), len(below)) <= longest
+}
+
+// latexStyle writes a long quotient on one line, which TeX can break.
+func latexStyle(names *Names) factored.Style {
+	style := factored.OnOneLine(names.latex(), "/")
+	style.Stacked = true
+	style.Quotient = func(above, below string) string {
+		if fitsFraction(above, below) {
+			return `\frac{` + above + "}{" + below + "}"
+		}
+		return `\bigl[` + above + `\bigr] \big/ \bigl[` + below + `\bigr]`
+	}
+	return style
+}
+
+func (f Formula) writeLaTeX(w *bufio.Writer, names *Names) {
 	name, subscript, _ := strings.Cut(strings.ToUpper(f.Name), "_")
 	name = `\mathrm{` + latexText(name) + "}"
 	if subscript != "" {
@@ -69,26 +106,31 @@ func (f Formula) writeLaTeX(w *bufio.Writer) {
 	if f.Remainder > 0 {
 		remainder = []string{fmt.Sprintf(`+ O(\beta^{%d})`, f.Remainder)}
 	}
-	n := LaTeXNotation()
-	above := f.Numerator.Format(n)
-	below := f.Denominator.Format(n)
-	switch {
-	case !f.isRatio():
-		writeLaTeXEntry(w, name, append(f.Numerator.Summands(n), remainder...))
-	case max(len(above), len(below)) <= longestFraction:
-		writeLaTeXEntry(w, name, append([]string{`\frac{` + above + "}{" + below + "}"}, remainder...))
-	default:
+	style, sum := latexStyle(names), f.expression()
+	if above, below, isRatio := sum.Ratio(); isRatio && !fitsFraction(style.Format(above), style.Format(below)) {
 		writeLaTeXEntry(w, name, append([]string{`\frac{p_{` + name + `}}{q_{` + name + "}}"}, remainder...))
-		writeLaTeXEntry(w, "p_{"+name+"}", f.Numerator.Summands(n))
-		writeLaTeXEntry(w, "q_{"+name+"}", f.Denominator.Summands(n))
+		writeLaTeXEntry(w, "p_{"+name+"}", style.Summands(above))
+		writeLaTeXEntry(w, "q_{"+name+"}", style.Summands(below))
+		return
 	}
+	writeLaTeXEntry(w, name, append(style.Summands(sum), remainder...))
 }
 
-func (f Formula) writeSymPy(w *bufio.Writer) {
-	w.WriteString(f.Name + " = S(" + sympyExpression(f.Numerator) + ")")
-	if f.isRatio() {
-		w.WriteString(" / (" + sympyExpression(f.Denominator) + ")")
+// sympyNumber keeps a bare integer from being one of Python's, whose quotients are rounded.
+func sympyNumber(source string) string {
+	if digits := strings.TrimPrefix(source, "-"); isDigit(digits[0]) && !strings.ContainsAny(digits, "*( ") {
+		return "S(" + source + ")"
 	}
+	return source
+}
+
+func (f Formula) writeSymPy(w *bufio.Writer, names *Names) {
+	style := factored.Style{
+		Notation: names.in(SymPyNotation()),
+		Join:     sympySum,
+		Quotient: func(above, below string) string { return sympyNumber(above) + " / " + below },
+	}
+	w.WriteString(f.Name + " = " + sympyNumber(style.Format(f.expression())))
 	if f.Remainder > 0 {
 		fmt.Fprintf(w, "  # + O(beta**%d)", f.Remainder)
 	}
@@ -98,27 +140,21 @@ func (f Formula) writeSymPy(w *bufio.Writer) {
 var errBeyondFloat = errors.New(
 	"a coefficient is beyond the range of floating point: write it exactly, with `Format: sympy` or json")
 
-func writeMATLABFormulas(w *bufio.Writer, notes []string, symbols []monomial.Symbol, formulas []Formula) error {
+func writeMATLABFormulas(w *bufio.Writer, notes []string, names *Names, formulas []Formula) error {
+	style := factored.OnOneLine(names.in(MATLABNotation()), " ./ ")
 	lines := make([]string, len(formulas))
 	for i, f := range formulas {
-		if f.isRatio() && !fitFloat(1e100, f.Numerator, f.Denominator) {
-			scale := monomial.Constant(new(big.Rat).Inv(f.Denominator.Terms()[0].Coefficient))
-			f.Numerator = f.Numerator.Mul(scale)
-			f.Denominator = f.Denominator.Mul(scale)
-		}
-		if !fitFloat(math.MaxFloat64, f.Numerator, f.Denominator) {
+		sum := f.expression()
+		if !fitFloat(math.MaxFloat64, sum.Terms()...) {
 			return errBeyondFloat
 		}
-		lines[i] = matlabExpression(f.Numerator)
-		if f.isRatio() {
-			lines[i] = "(" + lines[i] + ") ...\n    ./ (" + matlabExpression(f.Denominator) + ")"
-		}
-		lines[i] = f.Name + " = " + matlabFunction(symbols) + lines[i] + ";"
+		source := matlabFunction(names.identifiersOf(names.symbols)) + style.Format(sum)
+		lines[i] = f.Name + " = " + wrapped(strings.Fields(source), matlabBreak) + ";"
 		if f.Remainder > 0 {
 			lines[i] += fmt.Sprintf("  %% + O(beta^%d)", f.Remainder)
 		}
 	}
-	writeComments(w, "% ", notes...)
+	writeNotes(w, "% ", notes, names)
 	w.WriteString(strings.Join(lines, "\n") + "\n")
 	return w.Flush()
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"eea/eea/internal/exact/formula"
 	"eea/eea/system"
 	"eea/monomial"
 )
@@ -31,7 +32,7 @@ func (w *writer) json() error {
 	fmt.Fprintf(w, ",\n  \"standing\": %s,\n  \"assumptions\": %s", jsonString(s.Standing), assumptions)
 
 	var used []monomial.Poly
-	printer := monomial.NewPrinter(monomial.Plain())
+	printer := monomial.NewPrinter(w.names.Plain())
 	value := once(s, func(p monomial.Poly) []byte {
 		text := printer.Format(p)
 		if _, constant := p.Rat(); constant && !strings.Contains(text, "/") {
@@ -87,8 +88,14 @@ func (w *writer) json() error {
 		w.writeJSONArray(o.First, value)
 		w.WriteByte('}')
 	}
-	symbols, _ := json.Marshal(symbolNames(symbolsOf(used)))
-	fmt.Fprintf(w, ",\n  \"symbols\": %s\n}\n", symbols)
+	symbols := formula.SymbolsOf(used...)
+	identifiers, _ := json.Marshal(w.names.identifiersOf(symbols))
+	fmt.Fprintf(w, ",\n  \"symbols\": %s", identifiers)
+	if len(w.names.renamed()) > 0 {
+		originals, _ := json.Marshal(originalsOf(symbols))
+		fmt.Fprintf(w, ",\n  \"symbol_names\": %s", originals)
+	}
+	w.WriteString("\n}\n")
 	return nil
 }
 

@@ -2,7 +2,6 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"eea/eea/system"
@@ -12,7 +11,7 @@ import (
 // latex writes the states, each entry that is not zero, and the outputs.
 func (w *writer) latex() error {
 	s := w.system
-	summands := once(s, monomial.NewPrinter(LaTeXNotation()).Summands)
+	summands := once(s, monomial.NewPrinter(w.names.latex()).Summands)
 	entry := func(h monomial.Handle, left string, indices ...any) {
 		if h != monomial.Zero {
 			writeLaTeXEntry(w.Writer, fmt.Sprintf(left, indices...), summands(h))
@@ -25,7 +24,7 @@ func (w *writer) latex() error {
 			}
 		}
 	}
-	beginLaTeX(w.Writer, w.notes)
+	beginLaTeX(w.Writer, w.notes, w.names)
 	w.WriteString("Entries that are not listed are zero.\n\n\\section*{States}\n")
 	w.eachState(func(i int) {
 		writeLaTeXEntry(w.Writer, fmt.Sprintf("y_{%d}(k)", i), []string{latexMoment(s.Name(i))})
@@ -78,29 +77,3 @@ func latexSum(row system.Row, summands func(monomial.Handle) []string) (sum []st
 	}
 	return sum
 }
-
-// latexMoment sets the name of a state, such as E[u(k-1)^2 w0(k)^2].
-func latexMoment(name string) string {
-	factors := strings.Fields(strings.TrimSuffix(strings.TrimPrefix(name, "E["), "]"))
-	for i, factor := range factors {
-		factor, exponent, raised := strings.Cut(factor, "^")
-		factors[i] = namedSignal.ReplaceAllStringFunc(factor, func(signal string) string {
-			signal = strings.TrimSuffix(signal, "(")
-			base := strings.TrimRight(signal, "0123456789")
-			text := latexName(base)
-			if base == "w" {
-				text = `\tilde{w}`
-			}
-			if base != signal {
-				text += "_{" + signal[len(base):] + "}"
-			}
-			return text + "("
-		})
-		if raised {
-			factors[i] += "^{" + exponent + "}"
-		}
-	}
-	return `\operatorname{E}[` + strings.Join(factors, `\,\allowbreak `) + "]"
-}
-
-var namedSignal = regexp.MustCompile(`[^()]+\(`)

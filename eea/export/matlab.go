@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"eea/eea/internal/exact/formula"
 	"eea/monomial"
 )
 
@@ -18,10 +19,10 @@ func (w *writer) matlab() error {
 	if !fitFloat(math.MaxFloat64, m.values...) {
 		return errBeyondFloat
 	}
-	symbols := symbolsOf(m.values)
-	function := matlabFunction(symbols)
+	symbols := formula.SymbolsOf(m.values...)
+	function := matlabFunction(w.names.identifiersOf(symbols))
 	call := ""
-	writeComments(w.Writer, "% ", append(w.notes, "MSE(k) = mse*y + mse_constant, and likewise the MSD.")...)
+	writeNotes(w.Writer, "% ", append(w.notes, "MSE(k) = mse*y + mse_constant, and likewise the MSD."), w.names)
 	if len(symbols) > 0 {
 		call = strings.Trim(function, "@ ")
 		w.writeMATLABDefaults(symbols)
@@ -31,7 +32,7 @@ func (w *writer) matlab() error {
 
 	fmt.Fprintf(w, "};\n\n%% The distinct entries.\nentries = %s[ ...\n", function)
 	for i, p := range m.values {
-		fmt.Fprintf(w, "  %s; ... %d\n", matlabExpression(p), i+1)
+		fmt.Fprintf(w, "  %s; ... %d\n", w.names.matlabExpression(p), i+1)
 	}
 	w.WriteString("];\n\n% The row, the column and the entry, for each in " + stacked + ".\n")
 	w.WriteString("% Later columns stand in place of the last in the first steps.\nplaces = [\n")
@@ -68,13 +69,13 @@ func (w *writer) writeMATLABDefaults(symbols []monomial.Symbol) {
 	example := ""
 	for _, s := range symbols {
 		if value, known := w.valueOf(s); known {
-			values = append(values, matlabExpression(value))
+			values = append(values, w.names.matlabExpression(value))
 		} else {
-			example += s.String() + ", "
+			example += w.names.Identifier(s) + ", "
 		}
 	}
 	call := "A(" + example + "defaults{:})"
 	writeComments(w.Writer, "% ", "Each part is a function of the symbols. With the model's numbers, A is "+call+".")
-	fmt.Fprintf(w, "\nsymbols = {'%s'};\n", strings.Join(symbolNames(symbols), "', '"))
+	fmt.Fprintf(w, "\nsymbols = {'%s'};\n", strings.Join(w.names.identifiersOf(symbols), "', '"))
 	fmt.Fprintf(w, "defaults = {%s};\n", strings.Join(values, ", "))
 }

@@ -19,7 +19,7 @@ func SymPyNotation() monomial.Notation {
 			}
 			return "Rational(" + pythonInteger(c.Num()) + ", " + pythonInteger(c.Denom()) + ")"
 		},
-		Symbol: monomial.Symbol.String,
+		Symbol: cleaned,
 		Power:  powerWith("**"),
 		Times:  "*",
 	}
@@ -45,7 +45,7 @@ func MATLABNotation() monomial.Notation {
 			x, _ := c.Float64()
 			return strconv.FormatFloat(x, 'g', -1, 64)
 		},
-		Symbol: monomial.Symbol.String,
+		Symbol: cleaned,
 		Power:  powerWith(".^"),
 		Times:  ".*",
 	}
@@ -61,7 +61,7 @@ func LaTeXNotation() monomial.Notation {
 		Number: latexNumber,
 		Symbol: latexSymbol,
 		Power: func(base string, exponent int) string {
-			if strings.Contains(base, "^") {
+			if strings.Contains(base, "^") && base[0] != '(' {
 				base = "(" + base + ")"
 			}
 			return base + "^{" + strconv.Itoa(exponent) + "}"
@@ -89,45 +89,4 @@ func latexNumber(c *big.Rat) string {
 		return `\tfrac{` + above + "}{" + below + "}"
 	}
 	return text
-}
-
-func latexSymbol(s monomial.Symbol) string {
-	name := latexName(s.Name)
-	if s.Index != monomial.NoIndex {
-		name += "_{" + strconv.Itoa(s.Index) + "}"
-	}
-	return name
-}
-
-func latexName(name string) string {
-	switch name {
-	case "beta", "gamma", "eta", "zeta":
-		return `\` + name
-	case "sigma2":
-		return `\sigma_\eta^{2}`
-	case "wstar":
-		return `w^\star`
-	}
-	if len(name) == 1 {
-		return latexText(name)
-	}
-	return `\textit{` + latexText(name) + "}"
-}
-
-// latexText escapes text, outside mathematics.
-func latexText(text string) string {
-	var escaped strings.Builder
-	for _, r := range text {
-		switch {
-		case strings.ContainsRune(`#$%&_{}`, r):
-			escaped.WriteString(`\` + string(r))
-		case strings.ContainsRune(`\^~<>|`, r):
-			escaped.WriteString(`\texttt{\symbol{` + strconv.Itoa(int(r)) + "}}")
-		case r == '-':
-			escaped.WriteString("-{}") // or the two before a flag would join into a dash
-		default:
-			escaped.WriteRune(r)
-		}
-	}
-	return escaped.String()
 }

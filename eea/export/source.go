@@ -2,12 +2,10 @@ package export
 
 import (
 	"bufio"
-	"maps"
-	"slices"
 	"strings"
+	"unicode"
 
 	"eea/eea/internal/wrap"
-	"eea/moments"
 	"eea/monomial"
 )
 
@@ -37,42 +35,28 @@ func wrapped(words []string, lineBreak string) string {
 	return wrap.Join(words, lineWidth-1, lineBreak)
 }
 
-// writeComments writes each note as comment lines, whatever line breaks it holds.
+// writeComments writes each note as comment lines, whatever line breaks or control characters it holds.
 func writeComments(w *bufio.Writer, mark string, notes ...string) {
-	for _, note := range notes {
-		w.WriteString(mark + wrapped(strings.Fields(note), "\n"+mark) + "\n")
-	}
-}
-
-// symbolsOf returns the symbols in some polynomials: beta first, and the rest by name.
-func symbolsOf(polys []monomial.Poly) []monomial.Symbol {
-	found := map[monomial.Symbol]bool{}
-	for _, p := range polys {
-		for _, t := range p.Terms() {
-			for _, w := range t.Powers {
-				found[w.Symbol] = true
-			}
+	printable := func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
 		}
+		return ' '
 	}
-	var first []monomial.Symbol
-	if found[moments.Beta()] {
-		first = append(first, moments.Beta())
-		delete(found, moments.Beta())
+	for _, note := range notes {
+		w.WriteString(mark + wrapped(strings.Fields(strings.Map(printable, note)), "\n"+mark) + "\n")
 	}
-	return append(first, slices.SortedFunc(maps.Keys(found), monomial.Symbol.Compare)...)
 }
 
-func symbolNames(symbols []monomial.Symbol) []string {
-	names := make([]string, len(symbols))
-	for i, s := range symbols {
-		names[i] = s.String()
-	}
-	return names
+// writeNotes writes some comments, and then the legend.
+func writeNotes(w *bufio.Writer, mark string, notes []string, names *Names) {
+	writeComments(w, mark, names.without(notes)...)
+	writeComments(w, mark, names.Legend()...)
 }
 
 // beginLaTeX starts a document. Its \entry is a paragraph of mathematics, which TeX
 // breaks to fit any column that it is pasted into.
-func beginLaTeX(w *bufio.Writer, notes []string) {
+func beginLaTeX(w *bufio.Writer, notes []string, names *Names) {
 	w.WriteString(`\documentclass{article}
 \usepackage{amsmath}
 \usepackage[margin=25mm]{geometry}
@@ -83,10 +67,11 @@ func beginLaTeX(w *bufio.Writer, notes []string) {
 \raggedright
 
 `)
-	for _, note := range notes {
+	for _, note := range names.without(notes) {
 		writeComments(w, "", latexText(note))
 		w.WriteString("\n")
 	}
+	w.WriteString(names.latexLegend())
 }
 
 const endLaTeX = "\n\\end{document}\n"
@@ -95,50 +80,71 @@ const endLaTeX = "\n\\end{document}\n"
 func writeLaTeXEntry(w *bufio.Writer, left string, summands []string) {
 	const longestParagraph = 50_000
 	words := []string{left, "="}
+	flush := func() { w.WriteString(`\entry{` + wrapped(words, "\n  ") + "}\n") }
 	length := 0
-	for i, summand := range summands {
-		words = append(words, strings.Fields(summand)...)
-		length = length + len(summand)
-		if length > longestParagraph || i == len(summands)-1 {
-			w.WriteString(`\entry{` + wrapped(words, "\n  ") + "}\n")
-			words = []string{`\qquad{}`}
-			length = 0
+	braces := 0
+	for _, summand := range summands {
+		for word := range strings.FieldsSeq(summand) {
+			if length > longestParagraph && braces == 0 && (word == "+" || word == "-") {
+				flush()
+				words = []string{`\qquad{}`}
+				length = 0
+			}
+			words = append(words, word)
+			length += len(word) + 1
+			braces += strings.Count(word, "{") - strings.Count(word, "}")
 		}
 	}
+	flush()
 }
 
-func beginSymPy(w *bufio.Writer, notes []string, imports string, symbols []monomial.Symbol) {
-	writeComments(w, "# ", notes...)
+// beginSymPy declares the encoding first, since Python would otherwise take one from a note.
+func beginSymPy(w *bufio.Writer, notes []string, imports string, names *Names, symbols []monomial.Symbol) {
+	w.WriteString("# coding: utf-8\n")
+	writeNotes(w, "# ", notes, names)
 	w.WriteString("from sympy import " + imports + "\n\n")
-	for _, name := range symbolNames(symbols) {
-		w.WriteString(name + ` = Symbol("` + name + "\")\n")
+	for _, s := range symbols {
+		identifier := names.Identifier(s)
+		label := identifier
+		if identifier == s.String()+"_" && isReserved(s.String()) { // so that SymPy prints lambda as a letter
+			label = s.String()
+		}
+		w.WriteString(identifier + ` = Symbol("` + label + "\")\n")
 	}
 	if len(symbols) > 0 {
 		w.WriteString("\n")
 	}
 }
 
-// sympyExpression writes a long sum as Add(...): a chain of + takes SymPy quadratic time,
+// sympySum writes a long sum as Add(...): a chain of + takes SymPy quadratic time,
 // and overflows Python's compiler.
-func sympyExpression(p monomial.Poly) string {
-	summands := p.Summands(SymPyNotation())
+func sympySum(summands []string) string {
 	if line := strings.Join(summands, " "); len(line) <= lineWidth || len(summands) == 1 {
 		return line
 	}
 	for i, summand := range summands {
-		summands[i] = strings.Replace(strings.TrimPrefix(summand, "+ "), "- ", "-", 1) + ","
+		if size, negative := strings.CutPrefix(summand, "- "); negative {
+			summand = "-" + size
+		}
+		summands[i] = strings.TrimPrefix(summand, "+ ") + ","
 	}
 	return "Add(\n    " + wrapped(summands, "\n    ") + "\n)"
 }
 
-func matlabExpression(p monomial.Poly) string {
-	return wrapped(p.Summands(MATLABNotation()), " ...\n    ")
+func (n *Names) sympyExpression(p monomial.Poly) string {
+	return sympySum(p.Summands(n.in(SymPyNotation())))
 }
 
-// matlabFunction returns what makes the expression after it a function of the symbols, if any.
-func matlabFunction(symbols []monomial.Symbol) string {
-	if len(symbols) == 0 {
+const matlabBreak = " ...\n    "
+
+func (n *Names) matlabExpression(p monomial.Poly) string {
+	return wrapped(p.Summands(n.in(MATLABNotation())), matlabBreak)
+}
+
+// matlabFunction returns what makes the expression after it a function of some identifiers, if any.
+func matlabFunction(identifiers []string) string {
+	if len(identifiers) == 0 {
 		return ""
 	}
-	return "@(" + strings.Join(symbolNames(symbols), ", ") + ") "
+	return "@(" + strings.Join(identifiers, ", ") + ") "
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"eea/eea/internal/exact/formula"
 	"eea/monomial"
 )
 
@@ -14,15 +15,15 @@ func (w *writer) sympy() error {
 	if err != nil {
 		return err
 	}
-	symbols := symbolsOf(m.values)
+	symbols := formula.SymbolsOf(m.values...)
 	const usage = "MSE(k) = (mse*y)[0] + mse_constant, and likewise the MSD. " +
 		"A.subs(defaults) gives each symbol but beta the model's number."
 	notes := append(w.notes, usage)
-	beginSymPy(w.Writer, notes, "Add, Rational, S, SparseMatrix, Symbol, zeros", symbols)
+	beginSymPy(w.Writer, notes, "Add, Rational, S, SparseMatrix, Symbol, zeros", w.names, symbols)
 	w.WriteString("defaults = {\n")
 	for _, s := range symbols {
 		if value, known := w.valueOf(s); known {
-			fmt.Fprintf(w, "    %v: %s,\n", s, sympyExpression(value))
+			fmt.Fprintf(w, "    %s: %s,\n", w.names.Identifier(s), w.names.sympyExpression(value))
 		}
 	}
 	fmt.Fprintf(w, "}\n\nP = %d\nstates = [\n", m.size)
@@ -38,7 +39,7 @@ func (w *writer) sympy() error {
 			place := m.sympyPlace(i, int(c.column))
 			value := first[c.value]
 			if value == "" {
-				value = sympyExpression(m.values[c.value])
+				value = w.names.sympyExpression(m.values[c.value])
 				first[c.value] = place
 			}
 			w.WriteString(place + " = " + value + "\n")

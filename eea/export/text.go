@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,8 +66,8 @@ type coefficient struct {
 
 // newEquations writes the heading.
 func newEquations(w *writer, mostTerms, mostSummands int) *equations {
-	w.WriteString(strings.Join(w.notes, "\n") + "\n")
-	printer := monomial.NewPrinter(monomial.Plain())
+	w.WriteString(strings.Join(slices.Concat(w.notes, w.names.Legend()), "\n") + "\n")
+	printer := monomial.NewPrinter(w.names.Plain())
 	value := once(w.system, func(p monomial.Poly) coefficient {
 		if len(p.Terms()) > mostSummands {
 			return coefficient{strings.Join(printer.Summands(p)[:mostSummands], " ") + " + ...", true}

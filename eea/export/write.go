@@ -7,8 +7,10 @@ import (
 	"io"
 	"slices"
 
+	"eea/eea/internal/exact/formula"
 	"eea/eea/model"
 	"eea/eea/system"
+	"eea/moments"
 	"eea/monomial"
 )
 
@@ -42,10 +44,13 @@ type writer struct {
 	ctx    context.Context
 	system *system.System
 	notes  []string
+	names  *Names
 }
 
 func newWriter(ctx context.Context, out io.Writer, s *system.System, notes []string) *writer {
-	return &writer{bufio.NewWriterSize(interruptible{ctx, out}, 64<<10), ctx, s, slices.Concat(notes, describe(s))}
+	buffered := bufio.NewWriterSize(interruptible{ctx, out}, 64<<10)
+	names := newNames(formula.SymbolsOf(append(s.Constants(), moments.Beta().Poly())...))
+	return &writer{buffered, ctx, s, slices.Concat(notes, describe(s)), names}
 }
 
 // interruptible fails once its context has ended.

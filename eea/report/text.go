@@ -32,7 +32,7 @@ func (a *Answer) writeText(out io.Writer, style Style) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(a.Facts, func(f Fact) bool { return f.Label != "" }) {
+	if a.hasLabels() {
 		w.WriteByte('\n')
 		writeFacts(w, a.Facts, style)
 	}
@@ -49,8 +49,11 @@ func (a *Answer) writeText(out io.Writer, style Style) error {
 
 // hasRatios reports whether the facts are formulas, which say all that the table does.
 func (a *Answer) hasRatios() bool {
-	_, written := a.Fact("msd")
-	return a.Formulas != nil && written
+	return a.Formulas != nil && a.hasLabels()
+}
+
+func (a *Answer) hasLabels() bool {
+	return slices.ContainsFunc(a.Facts, func(f Fact) bool { return f.Label != "" })
 }
 
 // heading returns the title, the model and the method.

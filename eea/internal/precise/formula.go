@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"eea/eea/internal/closure"
+	"eea/eea/internal/exact"
 	"eea/eea/internal/exact/formula"
 	"eea/eea/internal/method"
 	"eea/eea/model"
@@ -34,25 +35,37 @@ type Formulas struct {
 
 // Formulas returns the steady MSE and MSD as reduced ratios of polynomials in beta.
 func (m Method) Formulas(ctx context.Context) (Formulas, error) {
+	s, betaMax, err := m.bounded(ctx)
+	if err != nil {
+		return Formulas{}, err
+	}
+	ratios, err := formula.Ratios(ctx, s, s.Output(outputs(s)), m.Reporter(findingFormulas))
+	if err != nil {
+		return Formulas{}, err
+	}
+	return Formulas{ratios[0], ratios[1], betaMax}, nil
+}
+
+// The tasks.
+const (
+	findingFormulas = "finding the formulas"
+	findingSeries   = "finding the series"
+)
+
+// bounded returns the system of the formulas, and its bound at the model's numbers.
+func (m Method) bounded(ctx context.Context) (_ *exact.System, betaMax float64, _ error) {
 	s, err := m.meanSquares(ctx, FormulaJob())
 	if err != nil {
-		return Formulas{}, err
+		return nil, 0, err
 	}
 	stability, err := m.Stability(ctx, method.Need{Kind: method.Bound, Moment: 2})
-	if err != nil {
-		return Formulas{}, err
-	}
-	ratios, err := formula.Ratios(ctx, s, s.Output(outputs(s)), m.Reporter("finding the formulas"))
-	if err != nil {
-		return Formulas{}, err
-	}
-	return Formulas{ratios[0], ratios[1], stability.BetaMax}, nil
+	return s, stability.BetaMax, err
 }
 
 // A Series is the steady state at small step sizes: element i of MSE and MSD is the
 // coefficient of beta^(First+i).
 type Series struct {
-	First    int // -1 under drift, and otherwise 0
+	First    int // 0, or less if there is a pole at beta = 0, as under drift
 	MSE, MSD []*big.Rat
 }
 
@@ -61,28 +74,35 @@ type Series struct {
 // order p, if even, leaves the first p+1 terms as they are.
 func (m Method) ForSeries(n int) Method {
 	enough := moments.Order(n / 2 * 2)
-	if m.Model != nil && (m.Order == moments.Unlimited || m.Order > enough) {
-		return Method{closure.New(m.Subject, enough)}
+	hasOrders := !m.symbols.Moments || enough == 0
+	if m.Model != nil && hasOrders && (m.Order == moments.Unlimited || m.Order > enough) {
+		m.Method = closure.New(m.Subject, enough)
 	}
 	return m
 }
 
 // Series returns the first n terms of the steady MSE and MSD in powers of beta.
 func (m Method) Series(ctx context.Context, n int) (Series, error) {
+	s, err := m.seriesSystem(ctx, n)
+	if err != nil {
+		return Series{}, err
+	}
+	lists, first, err := formula.Series(ctx, s, s.Output(outputs(s)), n, func() { m.Report(findingSeries, -1) })
+	if err != nil {
+		return Series{}, err
+	}
+	return Series{first, lists[0], lists[1]}, m.checkSmallSteps(ctx)
+}
+
+func (m Method) seriesSystem(ctx context.Context, n int) (*exact.System, error) {
 	if n < 1 || n > MostTerms {
-		return Series{}, model.Invalid("Series", "must be from 1 to %d terms, not %d", MostTerms, n)
+		return nil, model.Invalid("Series", "must be from 1 to %d terms, not %d", MostTerms, n)
 	}
-	s, err := m.ForSeries(n).meanSquares(ctx, SeriesJob())
-	if err != nil {
-		return Series{}, err
-	}
-	lists, first, err := formula.Series(ctx, s, s.Output(outputs(s)), n, func() { m.Report("finding the series", -1) })
-	if err != nil {
-		return Series{}, err
-	}
-	// Small step sizes must be stable, and for them IA has the same slow modes.
-	if _, err := m.Independent(ctx, 2); err != nil {
-		return Series{}, err
-	}
-	return Series{first, lists[0], lists[1]}, nil
+	return m.ForSeries(n).meanSquares(ctx, SeriesJob())
+}
+
+// checkSmallSteps returns an error unless those are stable. For them IA has the same slow modes.
+func (m Method) checkSmallSteps(ctx context.Context) error {
+	_, err := m.Independent(ctx, 2)
+	return err
 }

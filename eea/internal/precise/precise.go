@@ -17,7 +17,11 @@ import (
 )
 
 // A Method is a closure, taken in other arithmetic than floating point.
-type Method struct{ *closure.Method }
+type Method struct {
+	*closure.Method
+	symbols model.Symbols // what stays a symbol in formulas and series
+	names   []string      // by which that was asked for
+}
 
 // A Decimal is a number in JSON's syntax, of which every digit is right. It is empty where
 // there is no number.
@@ -52,7 +56,7 @@ func (m Method) exactRecursion(job Job) (*moments.Recursion, error) {
 		return nil, model.Invalid(job.field,
 			"needs the exact Wiener solution, which is found for up to 24 taps and lists of up to 64")
 	}
-	r, err := m.Recursion()
+	r, err := m.symbolicRecursion()
 	if errors.Is(err, moments.ErrTooLarge) {
 		err = fmt.Errorf("`%s`: %w: %v", job.field, exact.ErrOutOfReach, err)
 	}
@@ -74,7 +78,7 @@ func (m Method) Load(job Job, moment int) (float64, error) {
 
 func (m Method) load(job Job, r *moments.Recursion, seeds [][]moments.Var) (float64, error) {
 	const doubt = 3 // an estimate of the states can be so many times too high
-	size, _, err := moments.Estimate(r, m.Options(seeds, job.vectors))
+	size, _, err := moments.Estimate(r, m.options(job, seeds))
 	share, tooLarge := size.States/float64(job.mostStates), errors.Is(err, moments.ErrTooLarge)
 	switch {
 	case share > doubt || tooLarge && share > 1:
@@ -83,6 +87,15 @@ func (m Method) load(job Job, r *moments.Recursion, seeds [][]moments.Var) (floa
 		return 0, fmt.Errorf("`%s`: %w: %v", job.field, exact.ErrOutOfReach, err)
 	}
 	return share, err
+}
+
+// options are those of a job's closure. Moments that are symbols have no orthogonal polynomials.
+func (m Method) options(job Job, seeds [][]moments.Var) moments.Options {
+	o := m.Options(seeds, job.vectors)
+	if m.symbols.Moments {
+		o.Basis = moments.Monomial
+	}
+	return o
 }
 
 func (j Job) refusal(states string) error {
@@ -97,7 +110,7 @@ func (m Method) system(
 	if _, err := m.load(job, r, seeds); err != nil {
 		return nil, err
 	}
-	c, err := moments.Close(ctx, r, m.Options(seeds, job.vectors))
+	c, err := moments.Close(ctx, r, m.options(job, seeds))
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +118,7 @@ func (m Method) system(
 		return nil, job.refusal(fmt.Sprint(states))
 	}
 	s := exact.NewSystem(c)
-	if len(s.Symbols()) > 0 {
+	if !m.hasSymbols() && len(s.Symbols()) > 0 {
 		return nil, errors.New("exact results need a number for every symbol")
 	}
 	return s, nil

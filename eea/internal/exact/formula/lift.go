@@ -23,8 +23,16 @@ type generator interface {
 // expand returns the first n coefficients of each series.
 func expand(ctx context.Context, g generator, m *ring.Modular, n int) ([][]uint64, error) {
 	next, err := g.start(ctx, m)
-	series := make([][]uint64, g.count())
-	terms := make([]uint64, g.count())
+	if err != nil {
+		return nil, err
+	}
+	return firstTerms(next, g.count(), n)
+}
+
+// firstTerms is expand, for series that have been started.
+func firstTerms(next func([]uint64) error, count, n int) (_ [][]uint64, err error) {
+	series := make([][]uint64, count)
+	terms := make([]uint64, count)
 	for k := 0; k < n && err == nil; k++ {
 		err = next(terms)
 		for i, term := range terms {
@@ -153,7 +161,7 @@ func (r *remainders) add(m *ring.Modular, image []uint64) {
 	inverse := m.Inv(m.Integer(r.modulus))
 	for i := range r.values {
 		value := &r.values[i]
-		digit.SetUint64(m.Residue(m.Mul(inverse, m.Add(image[i], m.Neg(m.Integer(value))))))
+		digit.SetUint64(m.Residue(m.Mul(inverse, m.Sub(image[i], m.Integer(value)))))
 		value.Add(value, term.Mul(&digit, r.modulus))
 	}
 	r.modulus.Mul(r.modulus, m.Prime())

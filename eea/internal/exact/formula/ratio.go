@@ -31,7 +31,13 @@ func (p Integers) At(x *big.Rat) *big.Rat {
 }
 
 // Poly returns the polynomial in beta.
-func (p Integers) Poly() monomial.Poly { return InBeta(p.Rats()) }
+func (p Integers) Poly() monomial.Poly {
+	coefficients := make([]monomial.Poly, len(p))
+	for i, c := range p.Rats() {
+		coefficients[i] = monomial.Constant(c)
+	}
+	return InBeta(coefficients)
+}
 
 // Rats returns the coefficients as rationals.
 func (p Integers) Rats() []*big.Rat {
@@ -43,11 +49,11 @@ func (p Integers) Rats() []*big.Rat {
 }
 
 // InBeta returns the polynomial with the given coefficients, from the constant up.
-func InBeta(coefficients []*big.Rat) monomial.Poly {
+func InBeta(coefficients []monomial.Poly) monomial.Poly {
 	terms := make([]monomial.Poly, len(coefficients))
 	power := monomial.Int(1)
 	for i, c := range coefficients {
-		terms[i] = monomial.Constant(c).Mul(power)
+		terms[i] = c.Mul(power)
 		power = power.Mul(moments.Beta().Poly())
 	}
 	return monomial.Sum(terms...)
@@ -117,7 +123,7 @@ func (j *job) guess(g generator, l limits) ([]Ratio, error) {
 		})
 	}
 	err := eachPrime(j, image, func(_ *ring.Modular, lists [][]uint64) (bool, error) {
-		terms = 2*len(slices.MaxFunc(lists, func(a, b []uint64) int { return len(a) - len(b) })) + settledTerms
+		terms = termsFor(lists)
 		return false, nil
 	})
 	if err != nil {

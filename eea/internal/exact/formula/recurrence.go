@@ -75,6 +75,11 @@ func shortestRatios(m *ring.Modular, count int, next func(n int, terms []uint64)
 	return lists, nil
 }
 
+// termsFor returns about how many terms shortestRatios took to find some lists.
+func termsFor(lists [][]uint64) int {
+	return 2*len(slices.MaxFunc(lists, func(a, b []uint64) int { return len(a) - len(b) })) + settledTerms
+}
+
 func trimmed(p []uint64) []uint64 {
 	for len(p) > 0 && p[len(p)-1] == 0 {
 		p = p[:len(p)-1]

@@ -56,8 +56,11 @@ func accumulate(hi, lo, a, b, p uint64) (uint64, uint64) {
 
 // Integer returns x in the field.
 func (m *Modular) Integer(x *big.Int) uint64 {
-	return m.Mul(new(big.Int).Mod(x, m.prime).Uint64(), m.square)
+	return m.Natural(new(big.Int).Mod(x, m.prime).Uint64())
 }
+
+// Natural returns an n below p in the field.
+func (m *Modular) Natural(n uint64) uint64 { return m.Mul(n, m.square) }
 
 // Residue returns the integer in [0, p) that a stands for.
 func (m *Modular) Residue(a uint64) uint64 { return m.reduce(0, a) }
@@ -75,6 +78,9 @@ func (m *Modular) Add(a, b uint64) uint64 { return min(a+b, a+b-m.p) }
 
 // Neg returns -a.
 func (m *Modular) Neg(a uint64) uint64 { return min(-a, m.p-a) }
+
+// Sub returns a - b.
+func (m *Modular) Sub(a, b uint64) uint64 { return m.Add(a, m.Neg(b)) }
 
 // Mul returns a b.
 func (m *Modular) Mul(a, b uint64) uint64 { return m.reduce(bits.Mul64(a, b)) }

@@ -1,0 +1,17 @@
+package system
+
+import "eea/monomial"
+
+// Constants returns the polynomials from which the entries are made, and so shows their symbols
+// before any row is. Only higher moments of a source may be missing.
+func (s *System) Constants() []monomial.Poly {
+	r := s.closure.Recursion()
+	constants := []monomial.Poly{r.Unmodelled}
+	for _, f := range s.closure.Factors() {
+		constants = append(constants, f.Poly(monomial.Int(1)))
+	}
+	for _, v := range r.Variables {
+		constants = append(constants, v.Initial)
+	}
+	return constants
+}
