@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"eea/eea/internal/closure"
 	"eea/eea/internal/figure"
 	"eea/eea/internal/method"
 	"eea/eea/internal/precise"
@@ -48,17 +47,6 @@ func (q *inquiry) planReplay(ctx context.Context) (work, error) {
 		}
 		return answer, err
 	}, cmp.Or(method.CheckIterations(iterations), err)
-}
-
-func (q *inquiry) planHigherMoments() error {
-	if q.Moment == 0 && !q.Spread {
-		return nil
-	}
-	if err := method.CheckMoment(q.moment()); err != nil {
-		return err
-	}
-	_, err := q.analysis.choose(method.Need{Kind: method.Equations, Moment: q.Moment, Spread: q.Spread})
-	return err
 }
 
 func (q *inquiry) replayPrecisely(ctx context.Context, iterations int) (answer *report.Answer, err error) {
@@ -108,42 +96,4 @@ func (q *inquiry) replay(ctx context.Context, iterations int) (*report.Answer, e
 
 func (c *curve) addIA(ctx context.Context) error {
 	return c.addBeside(ctx, c.analysis.AtOrder(0), "_ia", "final MSD under IA")
-}
-
-// addHigherMoments adds the columns of Moment and Spread.
-func (c *curve) addHigherMoments(ctx context.Context, degree int, spread bool) error {
-	t, err := c.analysis.equations().StartHigher(ctx, degree, spread)
-	if err != nil {
-		return err
-	}
-	c.trajectory = t
-	difference := func(d closure.Difference) report.Value { return defined(d.Value, d.Digits) }
-	if spread {
-		c.add(report.Columns("msd_std"), func(row []report.Value, _ method.Point) ([]report.Value, error) {
-			return append(row, difference(t.Spread())), nil
-		}, nil)
-	}
-	forTaps := func(key string, of func(tap int) report.Value) {
-		values := make([]report.Value, t.Taps())
-		column := report.Column{Key: key, Width: len(values), Item: "tap"}
-		c.add([]report.Column{column}, func(row []report.Value, _ method.Point) ([]report.Value, error) {
-			for tap := range values {
-				values[tap] = of(tap)
-			}
-			return append(row, report.List(values...)), nil
-		}, nil)
-	}
-	if degree > 0 {
-		forTaps("moment", func(tap int) report.Value { return curveValue(t.Moment(tap, degree)) })
-	}
-	if degree == 1 {
-		forTaps("mean_weight", func(tap int) report.Value { return difference(t.MeanWeight(tap)) })
-	}
-	if degree >= 3 {
-		forTaps("skewness", func(tap int) report.Value { return difference(t.Standardised(tap, 3)) })
-	}
-	if degree >= 4 {
-		forTaps("kurtosis", func(tap int) report.Value { return difference(t.Standardised(tap, 4)) })
-	}
-	return nil
 }

@@ -38,10 +38,10 @@ func (q *inquiry) planSteady(ctx context.Context) (work, error) {
 	case !q.Best && len(q.Beta) == 0:
 		return nil, q.requireBeta()
 	}
-	if err := cmp.Or(q.exclude("Best", "Beta", "Plot"), q.checkChoice()); err != nil {
+	if err := cmp.Or(q.exclude("Best", "Beta", "Plot", "Moment"), q.checkChoice(), q.planHigherMoments()); err != nil {
 		return nil, err
 	}
-	if q.analysis.simulates(method.Limit) {
+	if q.Moment == 0 && q.analysis.simulates(method.Limit) {
 		return func(ctx context.Context) (*report.Answer, error) {
 			_, answer, err := q.estimateSteady(ctx)
 			return answer, err
@@ -234,6 +234,9 @@ func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 	settled.addTo(answer)
 	addWiener(answer)
 	q.addSteadyDecibels(answer)
+	if err == nil && q.Moment > 0 {
+		err = a.addSteadyMoments(ctx, answer, q.Moment, steps)
+	}
 	return answer, err
 }
 

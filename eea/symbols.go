@@ -58,24 +58,16 @@ func (q *inquiry) addNames(answer *report.Answer) monomial.Notation {
 	names := export.NamesIn(answer.Formulas...)
 	identifiers, originals := names.List()
 	if len(q.Symbols) > 0 {
-		answer.Add("symbols", "", words(identifiers), "")
+		answer.Add("symbols", "", listOf(identifiers, report.Text), "")
 	}
 	legend := names.Legend()
 	if len(legend) > 0 {
-		answer.Add("symbol_names", "", words(originals), "")
+		answer.Add("symbol_names", "", listOf(originals, report.Text), "")
 	}
 	for _, sentence := range legend {
 		answer.Note("renamed_symbol", "%s", sentence)
 	}
 	return names.Plain()
-}
-
-func words(texts []string) report.Value {
-	values := make([]report.Value, len(texts))
-	for i, text := range texts {
-		values[i] = report.Text(text)
-	}
-	return report.List(values...)
 }
 
 // symbolicTaps writes a list as its numbers, or as its first and last symbols.

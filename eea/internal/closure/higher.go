@@ -16,6 +16,7 @@ type HigherTrajectory struct {
 	fourth  moments.Output     // E |w~|^4, over the modelled taps
 	initial []float64          // of each deviation
 	moved   bool
+	lost    int // the digits that its states lack, against those of a curve
 }
 
 // A Difference is a figure that comes of subtracting moments, and so has fewer digits than
@@ -61,6 +62,9 @@ func pairsOfSquares(r *moments.Recursion) (pairs [][]moments.Var) {
 // Taps returns the number of deviations.
 func (t *HigherTrajectory) Taps() int { return len(t.initial) }
 
+// Digits returns how many of a Moment are right.
+func (t *HigherTrajectory) Digits() int { return method.CurveDigits - t.lost }
+
 // Advance makes update k.
 func (t *HigherTrajectory) Advance(beta float64) {
 	t.closed.Advance(beta)
@@ -81,7 +85,7 @@ func (t *HigherTrajectory) MeanWeight(tap int) Difference {
 		return Difference{0, 1}
 	}
 	mean := t.initial[tap] - t.Moment(tap, 1)
-	return Difference{mean, max(1, method.DigitsLeft(math.Abs(mean), math.Abs(t.initial[tap])))}
+	return Difference{mean, max(1, method.DigitsLeft(math.Abs(mean), math.Abs(t.initial[tap]))-t.lost)}
 }
 
 // central returns E (w~ - E w~)^n, and the size of the terms that it is the sum of.
@@ -108,7 +112,7 @@ func (t *HigherTrajectory) Standardised(tap, n int) Difference {
 		return Difference{0, 1}
 	}
 	digits := min(method.DigitsLeft(variance, varianceSize), method.DigitsLeft(math.Abs(moment), size))
-	return Difference{moment / scale, digits}
+	return Difference{moment / scale, max(0, digits-t.lost)}
 }
 
 // Spread returns the standard deviation of |w~|^2 between runs.

@@ -57,13 +57,18 @@ func CheckNotTiny(beta, betaMax float64) error {
 	return nil
 }
 
+// Settles reports whether there is a steady state at a step size, given its bound.
+func (s Subject) Settles(beta, bound float64) bool {
+	return IsBelow(beta, bound) && (beta > 0 || !s.Drifts())
+}
+
 // Sweep returns the steady state at each step size. At 0 the weights never move, so that is
 // the state at k = 0.
 func (s Subject) Sweep(ctx context.Context, solver SteadySolver, steps []float64) ([]SteadyState, error) {
 	states := make([]SteadyState, len(steps))
 	for i, beta := range steps {
 		s.Report("solving for the steady state", float64(i)/float64(len(steps)))
-		if !IsBelow(beta, solver.BetaMax()) || beta == 0 && s.Drifts() {
+		if !s.Settles(beta, solver.BetaMax()) {
 			states[i] = Unstable(beta)
 			continue
 		}
