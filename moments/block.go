@@ -3,6 +3,7 @@ package moments
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -14,6 +15,7 @@ import (
 type Block struct {
 	*Operator
 	level, core int
+	period      int
 	orderZero   *Operator // the level in a closure of order 0
 	places      []int     // of the core in that
 }
@@ -26,17 +28,22 @@ const largestCore = 2500
 func (o *Operator) Block(ctx context.Context, level int) (*Block, error) {
 	c := o.closure
 	first, _, core := c.Level(level)
-	b := &Block{Operator: c.operator(o.values, level, level), level: level, core: core}
+	b := &Block{Operator: c.operator(o.values, level, level), level: level, core: core, period: 1}
+	hasPhase := func(key uint64) bool { return c.productOf(key).phase > 0 }
+	if c.period > 1 && slices.ContainsFunc(c.keys[b.first:b.end], hasPhase) {
+		b.period = c.period
+	}
 	if core > largestCore || core == 0 {
 		return b, nil
 	}
-	seeds := make([][]Var, core)
-	for i := range seeds {
-		seeds[i] = c.productOf(c.keys[first+i]).factors
+	seeds := Options{MaxMemory: math.MaxInt64, period: c.period}
+	for _, key := range c.keys[first:][:core] {
+		seeds.Seeds = append(seeds.Seeds, c.productOf(key).factors)
+		seeds.phases = append(seeds.phases, c.productOf(key).phase)
 	}
 	small := o
 	if c.order != 0 {
-		closure, err := Close(ctx, c.recursion.Homogeneous(), Options{Seeds: seeds, MaxMemory: math.MaxInt64})
+		closure, err := Close(ctx, c.recursion.Homogeneous(), seeds)
 		if err != nil {
 			return nil, err
 		}
@@ -45,8 +52,8 @@ func (o *Operator) Block(ctx context.Context, level int) (*Block, error) {
 		}
 	}
 	b.orderZero = small.closure.operator(small.values, level, level)
-	for _, seed := range seeds {
-		node, _ := small.closure.Node(seed...)
+	for i, seed := range seeds.Seeds {
+		node, _ := small.closure.phasedNode(seed, seeds.phases[i])
 		b.places = append(b.places, node-b.orderZero.first)
 	}
 	return b, nil
@@ -54,6 +61,9 @@ func (o *Operator) Block(ctx context.Context, level int) (*Block, error) {
 
 // Offset returns the index of the block's first state among all states.
 func (b *Block) Offset() int { return b.first }
+
+// Period returns the number of steps after which the coefficients of the block repeat.
+func (b *Block) Period() int { return b.period }
 
 // Core returns the number of states with alpha = 0.
 func (b *Block) Core() int { return b.core }
@@ -81,11 +91,15 @@ func (b *Block) CoreMatrix(beta float64) *mat.Dense {
 func (b *Block) Start(y []float64) {
 	clear(y)
 	for i := range b.core {
-		factors := b.closure.productOf(b.closure.keys[b.first+i]).factors
+		at := b.closure.productOf(b.closure.keys[b.first+i])
+		factors := at.factors
 		y[i] = 0.1
 		for _, v := range factors {
 			y[i] *= math.Sin(float64(v) * float64(v+1))
 		}
 		y[i] += float64(count(factors[0] == factors[len(factors)-1]))
+		if at.phase > 0 { // every phase is as likely
+			y[i] /= float64(b.closure.period)
+		}
 	}
 }

@@ -3,7 +3,6 @@ package moments
 import (
 	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 
 	"eea/monomial"
@@ -12,7 +11,16 @@ import (
 // A Builder assembles a recursion from expressions. It keeps the first mistake,
 // which Err, Measure and Recursion return.
 type Builder struct {
+	// Digits is the precision of the constants that are irrational, such as the mean size of a Gaussian
+	// sample. By default it is enough for floating point. Set it before the first Function or Sign.
+	Digits int
+
 	sources    []Source
+	split      map[int]splitSource // the sources whose signs are used
+	alphabets  map[int]*alphabet   // of the sources that functions depend on
+	tables     []*table
+	period     int // of all the tables
+	rounded    bool
 	variables  []declaration
 	unmodelled monomial.Poly
 	weight     int64 // of all their values
@@ -38,7 +46,12 @@ func (noClosureError) Is(target error) bool { return target == ErrNoClosure }
 // NewBuilder returns a builder with no sources or states.
 func NewBuilder() *Builder {
 	one := Variable{Name: "1", Kind: Constant, Initial: monomial.Int(1)}
-	return &Builder{variables: []declaration{{Variable: one}}}
+	return &Builder{
+		variables: []declaration{{Variable: one}},
+		split:     map[int]splitSource{},
+		alphabets: map[int]*alphabet{},
+		period:    1,
+	}
 }
 
 // Err returns the first mistake so far.
@@ -52,14 +65,9 @@ func (b *Builder) fail(err error) {
 
 // Source adds a source, independent of the others, and returns its samples.
 func (b *Builder) Source(s Source) Signal {
-	if k := s.Law.Kurtosis; s.Law.Levels < 2 && (s.Law.Levels != 0 || k == nil || k.Cmp(big.NewRat(1, 1)) < 0) {
-		b.fail(fmt.Errorf("the law of %s needs a kurtosis of at least 1, or at least 2 levels", s.Name))
-	}
-	variance, numeric := s.Variance.Rat()
-	if numeric && variance.Sign() < 0 {
-		b.fail(fmt.Errorf("the variance of %s is negative", s.Name))
-	}
-	if s.Variance.IsZero() && s.MomentName == "" {
+	err := s.validate()
+	b.fail(err)
+	if err != nil || s.Variance.IsZero() && s.MomentName == "" {
 		return func(int) Expr { return Expr{} }
 	}
 	index := len(b.sources)
@@ -169,11 +177,18 @@ func (b *Builder) errorVars(values []Expr) []Var {
 	return vars
 }
 
-func (b *Builder) declare(v Variable, value Expr) Var {
-	_, weight := value.size()
-	b.weight += 1 + weight
+// spend counts some weight against the limit on a recursion.
+func (b *Builder) spend(weight int64) {
+	b.weight += weight
 	if b.weight > mostWeight {
 		b.fail(fmt.Errorf("the recursion %w", errTooLong))
+	}
+}
+
+func (b *Builder) declare(v Variable, value Expr) Var {
+	_, weight := value.size()
+	b.spend(1 + weight)
+	if b.err != nil {
 		value = Expr{}
 	}
 	b.variables = append(b.variables, declaration{v, value})
@@ -188,6 +203,7 @@ func (b *Builder) state(e Expr) (Var, bool) {
 
 func (b *Builder) owns(s summand) bool {
 	return !slices.ContainsFunc(s.vars, func(v Var) bool { return int(v) >= len(b.variables) }) &&
+		!slices.ContainsFunc(s.tables, func(i int) bool { return i >= len(b.tables) }) &&
 		!slices.ContainsFunc(s.samples, func(u Sample) bool { return u.Source >= len(b.sources) })
 }
 

@@ -37,6 +37,16 @@ type Options struct {
 	Progress  func(done float64) // if set, hears what share of the nodes has been found
 
 	CountOnly bool // for Estimate: the closure is one that CountStates would make
+
+	phases []int // of the seeds, if not all 0
+	period int   // that those refer to
+}
+
+func (o Options) phaseOf(seed int) int {
+	if o.phases == nil {
+		return 0
+	}
+	return o.phases[seed]
 }
 
 // level returns the most factors in a node.
@@ -51,7 +61,8 @@ func (o Options) level() (most int) {
 // node, whose entries index a table of factors. It is safe for concurrent use.
 //
 // The states come first, by level (the number of variables in the product), and
-// state 0 is the constant 1. A state's row gives its next value. The row of any
+// state 0 is the constant 1. Any other of level 0 is a wave in the phase of a periodic recursion.
+// A state's row gives its next value. The row of any
 // other node gives its present value, from nodes before it. No row reads a higher level.
 type Closure struct {
 	*plan
@@ -159,8 +170,10 @@ func (c *Closure) Factors() []Factor { return c.factors.list() }
 
 // Node returns the node E[product of factors]. It reports false if there is
 // none, which for a seed means that the moment is always zero.
-func (c *Closure) Node(factors ...Var) (int, bool) {
-	key, planned := c.seedKey(factors)
+func (c *Closure) Node(factors ...Var) (int, bool) { return c.phasedNode(factors, 0) }
+
+func (c *Closure) phasedNode(factors []Var, phase int) (int, bool) {
+	key, planned := c.seedKey(factors, phase)
 	node, kept := c.places[key]
 	return node, planned && kept
 }

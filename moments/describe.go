@@ -13,7 +13,10 @@ import (
 type Moment struct {
 	Variables []Var // sorted, with repeats
 	Samples   []SamplePower
-	alpha     []monomial.Exponent
+	// Phase, if positive, multiplies the moment by 1 where k mod the period is that, and by 0 elsewhere.
+	// With no variables, the state is the period times that factor, less 1.
+	Phase int
+	alpha []monomial.Exponent
 }
 
 // A SamplePower is one element of an alpha.
@@ -30,6 +33,7 @@ func (c *Closure) State(state int) (m Moment) {
 
 func (p *plan) describe(m *Moment, key uint64) {
 	m.Variables, m.Samples = p.productOf(key).factors, m.Samples[:0]
+	m.Phase = p.productOf(key).phase
 	m.alpha = p.packing.Exponents(m.alpha, key)
 	for _, e := range m.alpha {
 		m.Samples = append(m.Samples, SamplePower{p.sample(int(e.Slot)), int(e.Count)})
@@ -38,9 +42,17 @@ func (p *plan) describe(m *Moment, key uint64) {
 
 // Name writes a state as a person would: E[u(k-1)^2 w0(k)^2]. In the orthogonal
 // basis, the polynomial of degree 2 in that sample is p2(u(k-1)). A name that is not a word is quoted.
+// phase1(k) is 1 where k mod the period is 1, and otherwise 0, and wave1(k) is the period times that, less 1.
 func (c *Closure) Name(state int) string {
 	m := c.State(state)
 	var parts []string
+	if m.Phase > 0 {
+		name := "phase"
+		if len(m.Variables) == 0 {
+			name = "wave"
+		}
+		parts = append(parts, name+strconv.Itoa(m.Phase)+"(k)")
+	}
 	power := func(base string, n int) string {
 		if n == 1 {
 			return base
@@ -82,10 +94,11 @@ func timed(name string) string {
 // Initial returns the value of a state at k = 0, when the variables are constants.
 func (c *Closure) Initial(state int) monomial.Poly {
 	m, value := c.State(state), monomial.Int(1)
-	for _, s := range m.Samples {
-		if c.basis == Orthogonal || s.Degree%2 == 1 {
-			return monomial.Poly{}
-		}
+	switch {
+	case m.Phase > 0 && len(m.Variables) == 0:
+		return monomial.Int(-1)
+	case m.Phase > 0 || c.basis == Orthogonal && len(m.Samples) > 0:
+		return monomial.Poly{}
 	}
 	for _, s := range m.Samples {
 		value = value.Mul(c.recursion.Sources[s.Source].Moment(s.Degree))

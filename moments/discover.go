@@ -59,8 +59,8 @@ func (p *plan) discover(ctx context.Context, o Options, expected Size) (*graph, 
 	table := monomial.NewTable(int(expected.Nodes), machine.Slice[monomial.Bucket])
 	g := &graph{keys: machine.Slice[uint64](int(1.1 * expected.Nodes))[:0]}
 	seeds := []uint64{0}
-	for _, seed := range o.Seeds {
-		key, _ := p.seedKey(seed)
+	for i, seed := range o.Seeds {
+		key, _ := p.seedKey(seed, o.phaseOf(i))
 		seeds = append(seeds, key)
 	}
 	g.keys = table.Number(make([]uint32, len(seeds)), seeds, g.keys)

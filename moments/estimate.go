@@ -70,6 +70,8 @@ func Estimate(r *Recursion, o Options) (Size, float64, error) {
 const (
 	productBytes = 1000  // what a plan holds for each product of states
 	mostProducts = 3e5   // of two states; beyond this, planning alone is too slow
+	mostPlanned  = 2e6   // likewise for all products, with those of temporaries
+	mostMoves    = 2e7   // and for their moves
 	mostCells    = 5e7   // likewise for the tables of degrees
 	mostCounted  = 1e100 // counting stops here
 )
@@ -101,7 +103,14 @@ func survey(r *Recursion, o Options) (*plan, Size, error) {
 	if isFarTooLarge || isTooSlowToPlan {
 		return refuse(guess, max(o.bytes(guess), products*productBytes), rough > mostCounted)
 	}
-	p, fits := newPlan(r, c.degrees, o)
+	p, fits, err := newPlan(r, c.degrees, o)
+	if errors.Is(err, errTooManyProducts) {
+		planned := float64(len(p.products))
+		return refuse(Size{States: planned}, planned*productBytes, true)
+	}
+	if err != nil {
+		return nil, Size{}, err
+	}
 	size := c.size(p)
 	if !fits || o.bytes(size) > float64(o.MaxMemory) {
 		return refuse(size, o.bytes(size), false)

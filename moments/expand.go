@@ -58,12 +58,12 @@ func (x *expander) expand(key uint64, row tag) {
 	}
 }
 
-// expandOrthogonal applies u p_n = p_(n+1) + c_n^2 p_(n-1) to each move, and keeps the
+// expandOrthogonal applies the recurrence of its source to each move, and keeps the
 // nodes within their ceilings. Whether one is kept is too irregular to branch on, so
 // each is written, and the next overwrites it if not.
 func (x *expander) expandOrthogonal(at *product, sums lanes, row tag) {
 	n := len(x.keys)
-	room := n + len(at.plain) + 2*len(at.moves) + 1
+	room := n + len(at.plain) + 2*len(at.moves) + len(at.stays) + 1
 	keys, tags := slices.Grow(x.keys, room-n)[:room], slices.Grow(x.tags, room-n)[:room]
 	packed, counts := x.packed, x.counts
 	for i := range at.plain {
@@ -88,6 +88,12 @@ func (x *expander) expandOrthogonal(at *product, sums lanes, row tag) {
 		n += lower
 		keys[n], tags[n] = raised, factor
 		n += raise
+	}
+	for i := range at.stays {
+		m := &at.stays[i]
+		degree := counts[m.slot]
+		keys[n], tags[n] = packed|uint64(m.target), row|m.factor+uint32(degree)
+		n += count(m.ceiling.minus(sums).covered()) & count(degree > 0) // the shift of degree 0 is the mean
 	}
 	x.keys, x.tags = keys[:n], tags[:n]
 	switch degree := sums.degree(); {
@@ -153,16 +159,17 @@ func (x *expander) isFresh(slot int32) bool {
 // in a slot. If it reaches a state, u^n gives way to its mean for each fresh sample.
 func (x *expander) settle(m *move, slot int32, row tag) {
 	key, factor, isState := x.packed, m.factor, x.products[m.target].stage == 0
+	isBare := len(x.products[m.target].factors) == 0
 	if isState {
 		averaged := x.fresh
-		if key = x.past; m.target == 0 {
+		if key = x.past; isBare {
 			averaged, key = x.alpha, 0
 		}
 		for _, e := range averaged {
 			if e.Slot == slot {
 				e.Count, slot = e.Count+1, noSlot
 			}
-			if e.Count%2 == 1 {
+			if x.recursion.Sources[x.sourceOf[e.Slot]].hasZeroMoment(e.Count) {
 				return
 			}
 			factor = x.averaged(factor, x.sourceOf[e.Slot], e.Count)
@@ -170,7 +177,7 @@ func (x *expander) settle(m *move, slot int32, row tag) {
 	}
 	switch {
 	case slot == noSlot:
-	case isState && (m.target == 0 || x.isFresh(slot)):
+	case isState && (isBare || x.isFresh(slot)):
 		return // E u = 0
 	case m.unit == 0:
 		key = x.insert(key, slot)

@@ -25,6 +25,7 @@ type summand struct {
 	coefficient monomial.Poly
 	beta        int
 	samples     []Sample
+	tables      []int // of the builder
 	vars        []Var
 }
 
@@ -150,12 +151,13 @@ func (s summand) times(t summand) summand {
 		coefficient: s.coefficient.Mul(t.coefficient),
 		beta:        s.beta + t.beta,
 		samples:     merged(s.samples, t.samples, Sample.compare),
+		tables:      merged(s.tables, t.tables, cmp.Compare),
 		vars:        merged(s.vars, t.vars, cmp.Compare),
 	}
 }
 
 // merged returns the elements of two sorted lists, in order. It may return either list.
-func merged[T Sample | Var](a, b []T, compare func(T, T) int) []T {
+func merged[T Sample | Var | int](a, b []T, compare func(T, T) int) []T {
 	switch {
 	case len(a) == 0:
 		return b
@@ -167,7 +169,7 @@ func merged[T Sample | Var](a, b []T, compare func(T, T) int) []T {
 	return both
 }
 
-func (s summand) degree() int { return s.beta + len(s.samples) + len(s.vars) }
+func (s summand) degree() int { return s.beta + len(s.samples) + len(s.tables) + len(s.vars) }
 
 // size returns the number of terms with every coefficient multiplied out, and their weight: about
 // the words that they take, and the work of reducing their fractions, which is quadratic in those.
@@ -192,6 +194,10 @@ func (s summand) appendShape(key []byte) []byte {
 	for _, sample := range s.samples {
 		key = binary.AppendUvarint(key, uint64(sample.Source))
 		key = binary.AppendUvarint(key, uint64(sample.Lag))
+	}
+	key = binary.AppendUvarint(key, uint64(len(s.tables)))
+	for _, i := range s.tables {
+		key = binary.AppendUvarint(key, uint64(i))
 	}
 	for _, v := range s.vars {
 		key = binary.AppendUvarint(key, uint64(v))

@@ -3,6 +3,7 @@ package moments
 import (
 	"math"
 	"math/big"
+	"slices"
 	"sync"
 
 	"eea/monomial"
@@ -42,6 +43,7 @@ type factorTable struct {
 	basis   Basis
 	pool    *monomial.Pool
 	links   [][]monomial.Poly // links[source][n] is c_n^2
+	shifts  [][]monomial.Poly // likewise, for a skewed source
 	entries []factorEntry
 	first   map[factorEntry]uint32
 	mutex   sync.Mutex // guards all of the above while rows are being made
@@ -53,25 +55,38 @@ type factorEntry struct {
 	down         bool
 }
 
-func newFactorTable(r *Recursion, basis Basis, d *degrees, most []int32) *factorTable {
+func newFactorTable(r *Recursion, basis Basis, d *degrees, most []int32) (*factorTable, error) {
 	t := &factorTable{sources: r.Sources, basis: basis, pool: monomial.NewPool(), first: map[factorEntry]uint32{}}
 	t.reserve(scale{monomial.One, 0}, NoSource)
 	t.entries = append(t.entries, t.entries[unitFactor])
 	if basis == Monomial {
-		return t
+		return t, nil
 	}
 	for i, source := range r.Sources {
 		highest := int32(0)
 		for _, n := range most[d.firstSlot[i]:d.firstSlot[i+1]] {
 			highest = max(highest, n)
 		}
-		var links []monomial.Poly
-		for _, c := range source.Law.Recurrence(int(highest)) {
-			links = append(links, monomial.Constant(c).Mul(source.Variance))
+		shifts, links, err := source.Recurrence(int(highest))
+		if err != nil {
+			return nil, err
 		}
-		t.links = append(t.links, links)
+		if !slices.ContainsFunc(shifts, func(shift monomial.Poly) bool { return !shift.IsZero() }) {
+			shifts = nil
+		}
+		t.shifts, t.links = append(t.shifts, shifts), append(t.links, links)
 	}
-	return t
+	return t, nil
+}
+
+// isSkewed reports whether multiplying by a sample can leave the degree of its polynomial as it is.
+func (t *factorTable) isSkewed(source int) bool {
+	return t.basis == Orthogonal && t.shifts[source] != nil
+}
+
+// firstShift returns the entry for keeping degree 0, given the first entry of a term with a sample.
+func (t *factorTable) firstShift(first uint32, source int) uint32 {
+	return first + uint32(2*(len(t.links[source])-1))
 }
 
 func (t *factorTable) times(s scale, term Term) scale {
@@ -79,7 +94,8 @@ func (t *factorTable) times(s scale, term Term) scale {
 }
 
 // reserve returns the first entry for a term. In the orthogonal basis, a term with a
-// sample has entry 2n for raising degree n to n+1, and 2n+1 for lowering n+1 to n.
+// sample has entry 2n for raising degree n to n+1, and 2n+1 for lowering n+1 to n. If
+// the source is skewed, those for keeping each degree follow.
 func (t *factorTable) reserve(s scale, source int) uint32 {
 	key := factorEntry{scale: s, source: source}
 	if t.basis == Monomial {
@@ -97,6 +113,9 @@ func (t *factorTable) reserve(s scale, source int) uint32 {
 	}
 	for n := 1; n < len(t.links[source]); n++ {
 		t.entries = append(t.entries, factorEntry{s, source, n, false}, factorEntry{s, source, n, true})
+	}
+	for _, shift := range t.shifts[source] {
+		t.entries = append(t.entries, factorEntry{scale: t.times(s, Term{Coefficient: shift})})
 	}
 	return first
 }

@@ -1,12 +1,15 @@
 package moments
 
 import (
+	"fmt"
+	"math"
 	"math/big"
 
 	"eea/monomial"
 )
 
-// A Law is an even-symmetric distribution of unit variance, with rational moments.
+// A Law is a distribution with the mean 0 and unit variance. Unless Choice or Builder.Sign has
+// made it, it is even-symmetric, with rational moments.
 //
 // Its kurtosis picks it from one family. Above 3 it is a Gaussian whose variance
 // is gamma-distributed, and below 3 a symmetric beta distribution; so 1 is binary,
@@ -14,34 +17,54 @@ import (
 type Law struct {
 	Kurtosis *big.Rat // at least 1
 	Levels   int      // if positive, the law is instead uniform on this many equally spaced values
+
+	skewed skewedLaw // if set, it stands in place of both
 }
 
-// Moment returns E u^n.
+// Moment returns E u^n. The law must hold no symbols, and if it is skewed an odd moment is rounded.
 func (l Law) Moment(n int) *big.Rat {
 	switch {
+	case l.skewed != nil:
+		variance := l.skewed.moment(2)
+		moment, _ := l.skewed.moment(n).Rat()
+		scale, _ := variance.Pow(n / 2).Rat()
+		if n%2 == 1 {
+			scale = new(big.Rat).Mul(scale, new(big.Rat).SetFloat64(math.Sqrt(variance.Float())))
+		}
+		return new(big.Rat).Quo(moment, scale)
 	case n%2 == 1:
 		return new(big.Rat)
 	case l.Levels > 0:
 		return levelMoment(l.Levels, n)
 	}
+	moment := big.NewRat(1, 1)
+	for power := 0; power < n; power += 2 {
+		moment.Mul(moment, l.growth(power))
+	}
+	return moment
+}
+
+// excess returns t, which is the larger of kurtosis / 3 and its inverse, less 1, and whether
+// that is the first.
+func (l Law) excess() (t *big.Rat, heavy bool) {
 	one := big.NewRat(1, 1)
 	ratio := new(big.Rat).Quo(l.Kurtosis, big.NewRat(3, 1))
-	heavy := ratio.Cmp(one) >= 0
+	heavy = ratio.Cmp(one) >= 0
 	if !heavy {
 		ratio.Inv(ratio)
 	}
-	// E u^2m is the product over j < m of (2j+1) (1 + j t)^(+-1), with t = ratio - 1.
-	t := ratio.Sub(ratio, one)
-	moment := big.NewRat(1, 1)
-	for j := range int64(n / 2) {
-		scale := big.NewRat(j, 1)
-		scale.Add(scale.Mul(scale, t), one)
-		if !heavy {
-			scale.Inv(scale)
-		}
-		moment.Mul(moment, scale.Mul(scale, big.NewRat(2*j+1, 1)))
+	return ratio.Sub(ratio, one), heavy
+}
+
+// growth returns E|u|^(n+2) / E|u|^n, which is (n+1) (1 + n t/2), or for light tails (n+1) over that.
+func (l Law) growth(n int) *big.Rat {
+	scale, heavy := l.excess()
+	scale.Mul(scale, big.NewRat(int64(n), 2))
+	scale.Add(scale, big.NewRat(1, 1))
+	if !heavy {
+		scale.Inv(scale)
 	}
-	return moment
+	return scale.Mul(scale, big.NewRat(int64(n+1), 1))
 }
 
 func levelMoment(levels, n int) *big.Rat {
@@ -58,35 +81,18 @@ func levelMoment(levels, n int) *big.Rat {
 	return moment
 }
 
+// IsFinite reports whether the law takes finitely many values.
+func (l Law) IsFinite() bool { return l.points() > 0 }
+
 // points returns the number of values that the law takes, or 0 if it is continuous.
 func (l Law) points() int {
-	if l.Levels == 0 && l.Kurtosis.Cmp(big.NewRat(1, 1)) == 0 {
+	if finite, isFinite := l.skewed.(*finiteLaw); isFinite {
+		return len(finite.values)
+	}
+	if l.skewed == nil && l.Levels == 0 && l.Kurtosis.Cmp(big.NewRat(1, 1)) == 0 {
 		return 2
 	}
 	return l.Levels
-}
-
-// Recurrence returns c[0..n] such that the law's monic orthogonal polynomials obey
-// u p_m = p_(m+1) + c[m] p_(m-1). A law of m points has c[m] = 0, and zeros after.
-//
-// It is Chebyshev's algorithm: s[j] = E p_m u^(m+2j) obeys the same recurrence,
-// and c[m] is the ratio of successive s[0].
-func (l Law) Recurrence(n int) []*big.Rat {
-	c := make([]*big.Rat, n+1)
-	older, s := make([]*big.Rat, n+1), make([]*big.Rat, n+1)
-	for j := range s {
-		c[j], older[j], s[j] = new(big.Rat), new(big.Rat), l.Moment(2*j)
-	}
-	for m := 1; m <= n && s[0].Sign() != 0; m++ {
-		next := make([]*big.Rat, n+1-m)
-		for j := range next {
-			next[j] = new(big.Rat).Mul(c[m-1], older[j+1])
-			next[j].Sub(s[j+1], next[j])
-		}
-		c[m].Quo(next[0], s[0])
-		older, s = s, next
-	}
-	return c
 }
 
 // A Source is a sequence of independent samples with one law.
@@ -101,8 +107,36 @@ type Source struct {
 
 // Moment returns E u^n.
 func (s Source) Moment(n int) monomial.Poly {
+	if s.Law.skewed != nil {
+		return s.Law.skewed.moment(n)
+	}
 	if s.MomentName != "" && n > 0 && n%2 == 0 {
 		return monomial.Symbol{Name: s.MomentName, Index: n}.Poly()
 	}
 	return monomial.Constant(s.Law.Moment(n)).Mul(s.Variance.Pow(n / 2))
+}
+
+// IsSymbolic reports whether a moment of the source holds a symbol.
+func (s Source) IsSymbolic() bool {
+	_, numeric := s.Variance.Rat()
+	finite, isFinite := s.Law.skewed.(*finiteLaw)
+	return !numeric || s.MomentName != "" || isFinite && finite.isSymbolic()
+}
+
+// hasZeroMoment reports that E u^n is 0 by the law's mean or its symmetry.
+func (s *Source) hasZeroMoment(n int32) bool { return n == 1 || n%2 == 1 && s.Law.skewed == nil }
+
+func (s Source) validate() error {
+	l := s.Law
+	variance, numeric := s.Variance.Rat()
+	switch {
+	case numeric && variance.Sign() < 0:
+		return fmt.Errorf("the variance of %s is negative", s.Name)
+	case l.skewed != nil && (s.MomentName != "" || !s.Variance.Equal(l.skewed.moment(2))):
+		return fmt.Errorf("the law of %s has moments of its own, so scale its samples and not its variance", s.Name)
+	case l.skewed != nil || l.Levels >= 2:
+	case l.Levels != 0 || l.Kurtosis == nil || l.Kurtosis.Cmp(big.NewRat(1, 1)) < 0:
+		return fmt.Errorf("the law of %s needs a kurtosis of at least 1, or at least 2 levels", s.Name)
+	}
+	return nil
 }

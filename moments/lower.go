@@ -12,10 +12,16 @@ import (
 // else a summand holds goes into hidden temporaries, which come just before their first use.
 type lowering struct {
 	*Builder
-	r      Recursion
-	places []Var // of each declaration among the variables
-	hidden map[sampled]Var
+	r           Recursion
+	hiddenTerms int
+	places      []Var // of each declaration among the variables
+	hidden      map[sampled]Var
+	sized       map[sampled]Var // the same, for the size of a sample
+	applied     map[application]Var
 }
+
+// mostHiddenTerms is far beyond any recursion that can be closed.
+const mostHiddenTerms = 1 << 19
 
 // sampled is a sample times a variable.
 type sampled struct {
@@ -23,13 +29,27 @@ type sampled struct {
 	of     Var
 }
 
+// An application is a table times a variable.
+type application struct {
+	table int
+	of    Var
+}
+
 // lower returns the recursion with the given declarations as its errors and deviations.
 func (b *Builder) lower(errorVars, deviations []Var) (*Recursion, error) {
-	l := &lowering{Builder: b, hidden: map[sampled]Var{}}
-	l.r = Recursion{Sources: slices.Clone(b.sources), Unmodelled: b.unmodelled}
+	l := &lowering{Builder: b, hidden: map[sampled]Var{}, sized: map[sampled]Var{}, applied: map[application]Var{}}
+	l.r = Recursion{Sources: slices.Clone(b.sources), Unmodelled: b.unmodelled, Rounded: b.rounded}
+	for source, split := range b.split {
+		l.r.Sources[source] = split.size
+	}
 	for _, d := range b.variables {
 		for _, s := range d.value.summands {
-			d.Terms = append(d.Terms, l.term(s))
+			if t := l.term(s); !t.Coefficient.IsZero() { // two cycles may never meet
+				d.Terms = append(d.Terms, t)
+			}
+			if l.hiddenTerms > mostHiddenTerms {
+				return nil, fmt.Errorf("the recursion %w", errTooLong)
+			}
 		}
 		l.places = append(l.places, l.add(d.Variable))
 	}
@@ -53,16 +73,66 @@ func (l *lowering) add(v Variable) Var {
 	return Var(len(l.r.Variables) - 1)
 }
 
-// term moves all samples of a summand but the first into hidden temporaries.
+// term moves all factors of a summand, but for its cycles and its first sample, into hidden temporaries.
 func (l *lowering) term(s summand) Term {
-	part := sampled{Sample{Source: NoSource}, One}
+	t := Term{Coefficient: s.coefficient, Beta: s.beta, Sample: Sample{Source: NoSource}}
 	if len(s.vars) == 1 {
-		part.of = l.places[s.vars[0]]
+		t.Of = l.places[s.vars[0]]
 	}
-	for _, sample := range slices.Backward(s.samples) {
-		part = sampled{sample, l.named(part)}
+	for _, i := range s.tables {
+		if table := l.tables[i]; len(table.samples) == 0 {
+			t = t.timesCycle(table.values)
+		} else {
+			t.Of = l.apply(application{i, t.Of})
+		}
 	}
-	return Term{Coefficient: s.coefficient, Beta: s.beta, Sample: part.sample, Of: part.of}
+	var samples []Sample
+	for _, sample := range s.samples {
+		if split, isSplit := l.split[sample.Source]; isSplit {
+			t.Of = l.size(sampled{sample, t.Of})
+			sample.Source = split.sign
+		}
+		samples = append(samples, sample)
+	}
+	for _, sample := range slices.Backward(l.withoutBinarySquares(&t, samples)) {
+		t.Sample, t.Of = sample, l.named(sampled{t.Sample, t.Of})
+	}
+	return t
+}
+
+// withoutBinarySquares moves each square of a binary sample, which is a constant, into a term's coefficient.
+func (l *lowering) withoutBinarySquares(t *Term, samples []Sample) (rest []Sample) {
+	for _, sample := range samples {
+		source := l.sources[sample.Source]
+		twin := slices.Index(rest, sample)
+		if twin < 0 || source.Law.points() != 2 || source.Law.skewed != nil || source.MomentName != "" {
+			rest = append(rest, sample)
+			continue
+		}
+		rest = slices.Delete(rest, twin, twin+1)
+		t.Coefficient = t.Coefficient.Mul(source.Variance)
+	}
+	return rest
+}
+
+// apply returns a variable whose value is a table times a variable.
+func (l *lowering) apply(a application) Var {
+	if _, known := l.applied[a]; !known {
+		table := l.tables[a.table]
+		l.applied[a] = l.hide(l.clenshaw(table.samples, table.coefficients, a.of)...)
+	}
+	return l.applied[a]
+}
+
+// size returns a variable whose value is the size of a sample of a split source, times a variable.
+func (l *lowering) size(part sampled) Var {
+	if _, known := l.sized[part]; !known {
+		l.sized[part] = l.hide(
+			Term{Coefficient: l.split[part.sample.Source].mean, Sample: Sample{Source: NoSource}, Of: part.of},
+			Term{Coefficient: monomial.Int(1), Sample: part.sample, Of: part.of},
+		)
+	}
+	return l.sized[part]
 }
 
 // named returns a variable whose value is a sample, if there is one, times a variable.
@@ -78,6 +148,7 @@ func (l *lowering) named(part sampled) Var {
 
 // hide adds a temporary that the builder did not declare.
 func (l *lowering) hide(terms ...Term) Var {
+	l.hiddenTerms += len(terms)
 	name := fmt.Sprint("t", len(l.r.Variables)-len(l.places))
 	return l.add(Variable{Name: name, Kind: Temporary, Terms: terms})
 }

@@ -3,6 +3,7 @@ package moments
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"math/bits"
 	"slices"
 
@@ -16,11 +17,14 @@ type plan struct {
 	recursion *Recursion
 	basis     Basis
 	order     Order
+	period    int
 	products  []product
 	index     map[string]uint32 // of products, by their factors
 	factors   *factorTable
 	reserved  map[scaledTerm]uint32 // the first factor of each
 	gauge     *gauge
+	unit      Term // the definition of 1
+	moves     int  // of all products
 
 	most        []int32 // the highest exponent in each slot
 	productBits uint    // a key is a packed alpha above the index of a product
@@ -30,12 +34,14 @@ type plan struct {
 // A product is the variables of a node, without its factors of One.
 type product struct {
 	factors []Var
+	phase   int // of its indicator, or 0 if it has none: see cycle.go
 	stage   int // 0 for states; otherwise above the stage of all that it reads at its level
 	ceiling lanes
 
 	// Its terms, by what they do to alpha.
 	plain []move // nothing
 	moves []move // multiply by a sample
+	stays []move // the same, for the part of a skewed sample that leaves alpha as it is
 	ends  []move // multiply by a sample and leave no variable; by rising slot
 }
 
@@ -61,31 +67,34 @@ type scale struct {
 	beta        int
 }
 
-// newPlan reports false if the keys of the nodes do not fit in 64 bits.
-func newPlan(r *Recursion, d *degrees, o Options) (*plan, bool) {
+// errTooManyProducts says that even a plan would not fit.
+var errTooManyProducts = errors.New("too many products")
+
+// newPlan also reports whether the keys of the nodes are sure to fit in 64 bits.
+func newPlan(r *Recursion, d *degrees, o Options) (_ *plan, fits bool, err error) {
 	p := &plan{
-		degrees: d, recursion: r, basis: o.Basis, order: o.Order,
+		degrees: d, recursion: r, basis: o.Basis, order: o.Order, period: cmp.Or(o.period, r.Period()),
 		index: map[string]uint32{}, reserved: map[scaledTerm]uint32{},
+		unit: Term{Coefficient: monomial.Int(1), Sample: Sample{Source: NoSource}},
 	}
-	p.most = mostExponents(r, d, o)
-	p.factors, p.gauge = newFactorTable(r, o.Basis, d, p.most), newGauge(d)
-	p.intern(nil)
-	for _, seed := range o.Seeds {
-		p.intern(seed)
+	p.most, p.gauge = mostExponents(r, d, o), newGauge(d)
+	if p.factors, err = newFactorTable(r, o.Basis, d, p.most); err != nil {
+		return nil, false, err
+	}
+	p.intern(nil, 0)
+	for i, seed := range o.Seeds {
+		p.intern(seed, o.phaseOf(i))
 	}
 	for i := 0; i < len(p.products); i++ {
 		at := p.products[i]
-		factors := slices.Clone(at.factors)
-		if at.stage == 0 {
-			for j, v := range factors {
-				factors[j] = r.Variables[v].Next
-			}
-		}
-		p.replace(&at, factors, scale{monomial.One, 0})
+		p.define(&at)
 		slices.SortStableFunc(at.ends, func(a, b move) int { return cmp.Compare(a.slot, b.slot) })
 		p.products[i] = at
+		if len(p.products) > mostPlanned || p.moves > mostMoves || len(p.factors.entries) >= 1<<rowShift {
+			return p, false, errTooManyProducts
+		}
 	}
-	fits := p.choosePacking(o.level())
+	fits = p.choosePacking(o.level())
 	for i := range p.products {
 		at := &p.products[i]
 		p.assignStage(at)
@@ -95,7 +104,7 @@ func newPlan(r *Recursion, d *degrees, o Options) (*plan, bool) {
 			}
 		}
 	}
-	return p, fits
+	return p, fits, nil
 }
 
 // mostExponents bounds the exponent in each slot.
@@ -142,78 +151,125 @@ func (p *plan) isState(factors []Var) bool {
 	return !slices.ContainsFunc(factors, func(v Var) bool { return p.recursion.Variables[v].Kind > State })
 }
 
-// canonical returns the sorted factors without One, and a map key for them.
-func canonical(factors []Var) ([]Var, string) {
+// canonical returns the sorted factors without One, and a map key for them with a phase.
+func canonical(factors []Var, phase int) ([]Var, string) {
 	factors = slices.DeleteFunc(slices.Clone(factors), func(v Var) bool { return v == One })
 	slices.Sort(factors)
-	key := make([]byte, 0, 16)
+	key := binary.AppendUvarint(make([]byte, 0, 16), uint64(phase))
 	for _, v := range factors {
 		key = binary.AppendUvarint(key, uint64(v))
 	}
 	return factors, string(key)
 }
 
-func (p *plan) intern(factors []Var) uint32 {
-	factors, key := canonical(factors)
+func (p *plan) intern(factors []Var, phase int) uint32 {
+	factors, key := canonical(factors, phase)
 	i, known := p.index[key]
 	if !known {
 		i = uint32(len(p.products))
-		p.products, p.index[key] = append(p.products, p.newProduct(factors)), i
+		p.products, p.index[key] = append(p.products, p.newProduct(factors, phase)), i
 	}
 	return i
 }
 
-func (p *plan) newProduct(factors []Var) product {
-	made := product{factors: factors, stage: -1, ceiling: p.gauge.ceiling(factors, p.order)}
+func (p *plan) newProduct(factors []Var, phase int) product {
+	made := product{factors: factors, phase: phase, stage: -1, ceiling: p.gauge.ceiling(factors, p.order)}
 	if p.isState(factors) {
 		made.stage = 0
 	}
 	return made
 }
 
-// replace adds to a product the moves that come of replacing the latest factor by
-// its definition. A product of updates and states alone is used by one row, or
-// nearly, so it is replaced in turn and gets no rows of its own.
-func (p *plan) replace(at *product, factors []Var, by scale) {
-	if len(factors) == 0 {
-		at.plain = append(at.plain, move{ceiling: at.ceiling, factor: unitFactor})
+// define gives a product its moves: to its next value if it is a state, and otherwise to its present one.
+func (p *plan) define(at *product) {
+	if at.stage != 0 {
+		p.replace(at, at.factors, phased{scale{coefficient: monomial.One}, at.phase})
 		return
 	}
-	kind := func(v Var) Kind { return p.recursion.Variables[v].Kind }
-	latest := slices.MaxFunc(factors, func(v, w Var) int { return cmp.Or(cmp.Compare(kind(v), kind(w)), cmp.Compare(v, w)) })
-	position := slices.Index(factors, latest)
-	for _, b := range p.bundles[latest] {
-		target := slices.Clone(factors)
-		target[position] = b.of
-		if b.source != NoSource || p.isState(target) || slices.ContainsFunc(target, func(v Var) bool { return kind(v) == Temporary }) {
-			p.addMoves(at, b, p.intern(target), by)
-			continue
-		}
-		for _, t := range b.terms {
-			p.replace(at, target, p.factors.times(by, t))
+	updates := make([]Var, len(at.factors))
+	for i, v := range at.factors {
+		updates[i] = p.recursion.Variables[v].Next
+	}
+	for _, by := range p.nextPhases(at) {
+		if len(updates) == 0 {
+			p.addMove(at, &p.unit, p.intern(nil, by.phase), by.scale)
+		} else {
+			p.replace(at, updates, by)
 		}
 	}
 }
 
-func (p *plan) addMoves(at *product, b bundle, target uint32, by scale) {
-	for i, t := range b.terms {
-		m, known := move{ceiling: p.products[target].ceiling, target: target}, false
-		key := scaledTerm{&b.terms[i], by}
-		if m.factor, known = p.reserved[key]; !known {
-			m.factor = p.factors.reserve(p.factors.times(by, t), b.source)
-			p.reserved[key] = m.factor
-		}
-		if b.source == NoSource {
-			at.plain = append(at.plain, m)
+// replace adds to a product the moves that come of replacing the latest factor by
+// its definition. A product of updates and states alone is used by one row, or
+// nearly, so it is replaced in turn and gets no rows of its own.
+func (p *plan) replace(at *product, factors []Var, by phased) {
+	kind := func(v Var) Kind { return p.recursion.Variables[v].Kind }
+	isTemporary := func(v Var) bool { return kind(v) == Temporary }
+	latest := slices.MaxFunc(factors, func(v, w Var) int {
+		return cmp.Or(cmp.Compare(kind(v), kind(w)), cmp.Compare(v, w))
+	})
+	position := slices.Index(factors, latest)
+	for _, b := range p.bundles[latest] {
+		target := slices.Clone(factors)
+		target[position] = b.of
+		if b.source != NoSource || p.isState(target) || slices.ContainsFunc(target, isTemporary) {
+			p.addMoves(at, b, target, by)
 			continue
 		}
-		m.slot = int32(p.slot(t.Sample))
-		m.step, m.most = p.gauge.steps[m.slot], p.most[m.slot]
-		if target == 0 {
-			at.ends = append(at.ends, m)
-		} else {
-			at.moves = append(at.moves, m)
+		for _, t := range b.terms {
+			for _, part := range p.timesCycle(nil, by, t.Cycle) {
+				if p.moves <= mostMoves { // or the plan is given up
+					p.replace(at, target, phased{p.factors.times(part.scale, t), part.phase})
+				}
+			}
 		}
+	}
+}
+
+func (p *plan) addMoves(at *product, b bundle, factors []Var, by phased) {
+	var parts []phased
+	var target uint32
+	phase := -1 // of the target
+	for i, t := range b.terms {
+		parts = p.timesCycle(parts[:0], by, t.Cycle)
+		for _, part := range parts {
+			if part.phase != phase {
+				target, phase = p.intern(factors, part.phase), part.phase
+			}
+			if phase == 0 || len(p.products[target].factors) > 0 {
+				p.addMove(at, &b.terms[i], target, part.scale)
+				continue
+			}
+			for _, wave := range p.asWave(part) {
+				p.addMove(at, &b.terms[i], p.intern(nil, wave.phase), wave.scale)
+			}
+		}
+	}
+}
+
+func (p *plan) addMove(at *product, t *Term, target uint32, by scale) {
+	p.moves++
+	source := t.Sample.Source
+	factor, known := p.reserved[scaledTerm{t, by}]
+	if !known {
+		factor = p.factors.reserve(p.factors.times(by, *t), source)
+		p.reserved[scaledTerm{t, by}] = factor
+	}
+	m := move{ceiling: p.products[target].ceiling, target: target, factor: factor}
+	if source == NoSource {
+		at.plain = append(at.plain, m)
+		return
+	}
+	m.slot = int32(p.slot(t.Sample))
+	m.step, m.most = p.gauge.steps[m.slot], p.most[m.slot]
+	if target == 0 {
+		at.ends = append(at.ends, m)
+		return
+	}
+	at.moves = append(at.moves, m)
+	if p.factors.isSkewed(source) {
+		m.factor = p.factors.firstShift(factor, source)
+		at.stays = append(at.stays, m)
 	}
 }
 
@@ -233,9 +289,9 @@ func (p *plan) assignStage(at *product) int {
 
 func (p *plan) productOf(key uint64) *product { return &p.products[key&(1<<p.productBits-1)] }
 
-// seedKey returns the key of E[product of factors], and whether the plan has it.
-func (p *plan) seedKey(factors []Var) (uint64, bool) {
-	_, key := canonical(factors)
+// seedKey returns the key of E[product of factors] with a phase, and whether the plan has it.
+func (p *plan) seedKey(factors []Var, phase int) (uint64, bool) {
+	_, key := canonical(factors, phase)
 	i, known := p.index[key]
 	return uint64(i), known
 }

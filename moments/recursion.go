@@ -41,12 +41,13 @@ type Sample struct {
 // NoSource is the Source of the sample of a term that has none.
 const NoSource = -1
 
-// A Term is Coefficient * beta^Beta * Sample * Of.
+// A Term is Coefficient * beta^Beta * Sample * Of, and if it has a Cycle, times Cycle[k mod its length].
 type Term struct {
 	Coefficient monomial.Poly
 	Beta        int
 	Sample      Sample
 	Of          Var
+	Cycle       []monomial.Poly
 }
 
 // A Variable is a state, or the sum of its terms.
@@ -65,6 +66,9 @@ type Recursion struct {
 	Errors     []Var         // MSE = the sum of their mean squares
 	Deviations []Var         // MSD = Unmodelled + the sum of their mean squares
 	Unmodelled monomial.Poly // the part of the MSD that no weight can remove
+	// Rounded says that an irrational constant was rounded to the builder's Digits, so that exact
+	// arithmetic on the recursion is right only to those.
+	Rounded bool
 }
 
 // Beta returns the symbol of the step size.

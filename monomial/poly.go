@@ -57,6 +57,14 @@ func (p Poly) Terms() []Term { return p.terms }
 // IsZero reports whether p is 0.
 func (p Poly) IsZero() bool { return len(p.terms) == 0 }
 
+// Equal reports whether p and q are the same polynomial.
+func (p Poly) Equal(q Poly) bool {
+	return slices.EqualFunc(p.terms, q.terms, func(s, t Term) bool {
+		a, b := s.Coefficient, t.Coefficient
+		return a.Num().Cmp(b.Num()) == 0 && a.Denom().Cmp(b.Denom()) == 0 && slices.Equal(s.Powers, t.Powers)
+	})
+}
+
 // Rat returns the value of a constant polynomial, and whether p is one.
 func (p Poly) Rat() (*big.Rat, bool) {
 	switch {

@@ -53,7 +53,7 @@ func (w *Workspace) Bound(ctx context.Context, b Block, s Search) (float64, erro
 	if s.From == 0 {
 		s.From = w.naturalStep(b, y)
 	}
-	willPolish := s.Method == Krylov && b.Size() > denseSize
+	willPolish := s.Method == Krylov && b.Size() > denseSize && periodOf(b) == 1 // or y mixes a set of modes
 	// The last eigenvector is a good start for the next, unless another mode may take the lead.
 	startAfresh := s.Method == Krylov && (!s.Positive || b.Size() <= denseSize)
 

@@ -27,6 +27,20 @@ type Operator interface {
 	Apply(dst, y []float64, beta float64)
 }
 
+// A Periodic operator is that of a system whose coefficients repeat, with the phase among its states.
+// Its eigenvalues then come in sets, each a number times the roots of unity of that order.
+type Periodic interface {
+	Operator
+	Period() int
+}
+
+func periodOf(a Operator) int {
+	if p, isPeriodic := a.(Periodic); isPeriodic {
+		return p.Period()
+	}
+	return 1
+}
+
 // A Startable is an operator that knows where a search for its eigenvalues should start.
 type Startable interface {
 	Operator

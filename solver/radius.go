@@ -48,7 +48,7 @@ func (w *Workspace) Stable(ctx context.Context, a Startable, beta float64) (bool
 	y := w.take(a.Size())
 	defer w.give(y)
 	a.Start(y)
-	growth, err := w.arnoldi(ctx, a, y, beta, tolerance{relative: 1e-2, absolute: radiusRounding})
+	growth, err := w.logRadius(ctx, a, y, beta, Krylov, tolerance{relative: 1e-2, absolute: radiusRounding})
 	return growth < 0, err
 }
 
@@ -57,8 +57,58 @@ func (w *Workspace) Stable(ctx context.Context, a Startable, beta float64) (bool
 func (w *Workspace) logRadius(
 	ctx context.Context, a Operator, y []float64, beta float64, method Method, t tolerance,
 ) (float64, error) {
+	find := w.arnoldi
 	if method == Power {
-		return w.powerMethod(ctx, a, y, beta, t)
+		find = w.powerMethod
 	}
-	return w.arnoldi(ctx, a, y, beta, t)
+	if periodOf(a) == 1 || method == Krylov && len(y) <= denseSize {
+		return find(ctx, a, y, beta, t)
+	}
+	whole := &wholePeriod{Operator: a, period: periodOf(a), spare: w.take(len(y))}
+	defer w.give(whole.spare)
+	rough := whole.calibrate(y, beta)
+	if !finite(rough) {
+		return rough, nil
+	}
+	t.absolute *= float64(whole.period)
+	logRadius, err := find(ctx, whole, y, beta, t)
+	return (logRadius - float64(whole.period)*math.Log(whole.scale)) / float64(whole.period), err
+}
+
+// A wholePeriod is a periodic operator, times a scale, to the power of its period. There each set of
+// eigenvalues of one size, which no iteration could tell apart, has become a single one.
+type wholePeriod struct {
+	Operator
+	period int
+	scale  float64
+	spare  []float64
+}
+
+// calibrate returns the log of the growth of a step from y, over a period. It sets a scale that is 1
+// unless several periods would leave the range of floating point.
+func (p *wholePeriod) calibrate(y []float64, beta float64) (growth float64) {
+	const mostGrowth = 20 // in the log, over a period
+	assign(y, [][]float64{y}, 1/norm(y))
+	for range p.period {
+		p.Operator.Apply(p.spare, y, beta)
+		length := norm(p.spare)
+		if length == 0 || !finite(length) {
+			return math.Copysign(math.Inf(1), length-1)
+		}
+		assign(y, [][]float64{p.spare}, 1/length)
+		growth += math.Log(length)
+	}
+	p.scale = 1
+	if math.Abs(growth) > mostGrowth {
+		p.scale = math.Exp(-growth / float64(p.period))
+	}
+	return growth / float64(p.period)
+}
+
+func (p *wholePeriod) Apply(dst, y []float64, beta float64) {
+	for range p.period {
+		p.Operator.Apply(p.spare, y, beta)
+		assign(dst, [][]float64{p.spare}, p.scale)
+		y = dst
+	}
 }

@@ -59,7 +59,8 @@ type Entry = moments.Entry[monomial.Handle]
 func Kept(noise int) func(moments.Moment) bool {
 	isNoise := func(s moments.SamplePower) bool { return s.Source == noise }
 	return func(m moments.Moment) bool {
-		return len(m.Variables) > 0 && !slices.ContainsFunc(m.Samples, isNoise)
+		isConstant := len(m.Variables) == 0 && m.Phase == 0
+		return !isConstant && !slices.ContainsFunc(m.Samples, isNoise)
 	}
 }
 
@@ -70,7 +71,7 @@ func New(c *moments.Closure, beta monomial.Poly, noise int) *System {
 	s.eliminator = moments.NewExactEliminator(c, s.pool, beta)
 	s.indices = slices.Repeat([]int32{-1}, c.States())
 	kept := Kept(noise)
-	for level := 2; level > 0; level-- {
+	for level := 2; level >= 0; level-- {
 		for state, end, _ := c.Level(level); state < end; state++ {
 			if level == 2 || kept(c.State(state)) {
 				s.indices[state] = int32(len(s.states))

@@ -20,6 +20,7 @@ type Batch struct {
 	sources   []Line
 	store     *Store
 	block     *Block // the store's only one
+	shifts    int    // since the last reset: the first begins the step at k = 0
 }
 
 // NewBatch returns runs whose samples are all 0, and whose states have their initial values.
@@ -46,8 +47,9 @@ func NewBatch(lanes int, codes ...*Code) *Batch {
 	return b
 }
 
-// Reset returns the states to their initial values. It leaves the samples as they are.
+// Reset returns the states to their initial values, and the time to 0. It leaves the samples as they are.
 func (b *Batch) Reset() {
+	b.shifts = 0
 	for i, c := range b.codes {
 		for _, s := range c.states {
 			b.block.Fill(b.instances[i].cells[s.variable], s.initial)
@@ -56,7 +58,10 @@ func (b *Batch) Reset() {
 }
 
 // Shift makes every sample one step older. The caller must then write those at lag 0.
-func (b *Batch) Shift() { b.store.Shift(b.sources) }
+func (b *Batch) Shift() {
+	b.store.Shift(b.sources)
+	b.shifts++
+}
 
 // Sample returns the row of a source's samples at a lag, for the caller to write.
 func (b *Batch) Sample(source, lag int) []float64 { return b.block.Row(b.sources[source].At(lag)) }
@@ -67,6 +72,7 @@ func (b *Batch) Sample(source, lag int) []float64 { return b.block.Row(b.sources
 func (b *Batch) Step(code int, beta float64) []float64 {
 	in := b.instances[code]
 	in.SetStepSize(beta)
+	in.SetTime(max(0, b.shifts-1))
 	in.Run(b.block)
 	e := b.errorSize(code)
 	// Shifting now, and not as the next step begins, leaves each state in the cell that Run reads.

@@ -19,6 +19,7 @@ type Term struct {
 	Beta        int // the power of the step size
 	Sample      moments.Sample
 	Of          moments.Var
+	Cycle       []float64 // if any, its element k mod its length multiplies the coefficient
 }
 
 // A definition gives a temporary or an update as a sum.
@@ -48,11 +49,12 @@ type Code struct {
 // Compile returns the code for the errors and the deviations of a recursion. It returns ErrSymbols
 // if there is a symbol in any variable, or in the moments of a source.
 func Compile(r *moments.Recursion) (*Code, error) {
-	if slices.ContainsFunc(r.Sources, hasSymbolicMoments) {
+	symbolic := symbolicSources(r)
+	if slices.Contains(symbolic, true) {
 		return nil, ErrSymbols
 	}
 	for _, v := range r.Variables {
-		if isSymbolic(v.Initial) || hasSymbolicTerm(r, v) {
+		if isSymbolic(v.Initial) || hasSymbolicTerm(v, symbolic) {
 			return nil, ErrSymbols
 		}
 	}
@@ -89,18 +91,22 @@ func compile(r *moments.Recursion, states, errorVars []moments.Var) (*Code, erro
 	for _, source := range r.Sources {
 		c.spreads = append(c.spreads, math.Sqrt(source.Variance.Float()))
 	}
+	symbolic := symbolicSources(r)
 	needed := r.Dependencies(slices.Concat(states, errorVars))
 	for i, v := range r.Variables {
 		switch {
 		case !needed[i] || v.Kind == moments.Constant:
 		case v.Kind == moments.State:
 			c.states = append(c.states, state{moments.Var(i), v.Next, v.Initial.Float()})
-		case hasSymbolicTerm(r, v):
+		case hasSymbolicTerm(v, symbolic):
 			return nil, ErrSymbols
 		default:
 			terms := make([]Term, len(v.Terms))
 			for j, t := range v.Terms {
-				terms[j] = Term{t.Coefficient.Float(), t.Beta, t.Sample, t.Of}
+				terms[j] = Term{Coefficient: t.Coefficient.Float(), Beta: t.Beta, Sample: t.Sample, Of: t.Of}
+				for _, factor := range t.Cycle {
+					terms[j].Cycle = append(terms[j].Cycle, factor.Float())
+				}
 			}
 			c.definitions = append(c.definitions, definition{moments.Var(i), terms})
 		}
@@ -125,19 +131,21 @@ func isSymbolic(p monomial.Poly) bool {
 	return !numeric
 }
 
-func hasSymbolicMoments(s moments.Source) bool { return s.MomentName != "" }
+func symbolicSources(r *moments.Recursion) []bool {
+	symbolic := make([]bool, len(r.Sources))
+	for i, source := range r.Sources {
+		symbolic[i] = source.IsSymbolic()
+	}
+	return symbolic
+}
 
-// hasSymbolicTerm reports whether a variable has a symbol in a coefficient or a sample's law.
-func hasSymbolicTerm(r *moments.Recursion, v moments.Variable) bool {
+// hasSymbolicTerm reports whether a variable has a symbol in a coefficient or a sample of a symbolic source.
+func hasSymbolicTerm(v moments.Variable, symbolic []bool) bool {
 	return slices.ContainsFunc(v.Terms, func(t moments.Term) bool {
-		if isSymbolic(t.Coefficient) {
+		if isSymbolic(t.Coefficient) || slices.ContainsFunc(t.Cycle, isSymbolic) {
 			return true
 		}
-		if t.Sample.Source == moments.NoSource {
-			return false
-		}
-		source := r.Sources[t.Sample.Source]
-		return isSymbolic(source.Variance) || hasSymbolicMoments(source)
+		return t.Sample.Source != moments.NoSource && symbolic[t.Sample.Source]
 	})
 }
 

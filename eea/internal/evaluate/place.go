@@ -24,7 +24,9 @@ type Instance struct {
 	cells   []Cell // that Run uses for each variable
 	program Program
 	stepped []steppedProduct
+	cycled  []cycledProduct
 	beta    float64
+	time    int
 }
 
 // A steppedProduct is a product whose coefficient holds a power of the step size.
@@ -33,8 +35,21 @@ type steppedProduct struct {
 	coefficient  float64 // at a step size of 1
 }
 
+// A cycledProduct is one whose coefficient also changes with the time.
+type cycledProduct struct {
+	steppedProduct
+	cycle []float64
+}
+
+func (s steppedProduct) at(beta float64) float64 {
+	if s.power == 1 {
+		return s.coefficient * beta
+	}
+	return s.coefficient * math.Pow(beta, float64(s.power))
+}
+
 // Place adds the cells of the variables to a layout. feeds has an entry for each source, whose
-// line must reach every lag that Terms yields for it. The step size is at first 1.
+// line must reach every lag that Terms yields for it. The step size is at first 1, and the time 0.
 func (c *Code) Place(l *Layout, feeds []Feed) *Instance {
 	in := &Instance{cells: make([]Cell, c.variables), beta: 1}
 	for _, s := range c.states {
@@ -54,16 +69,20 @@ func (c *Code) Place(l *Layout, feeds []Feed) *Instance {
 				sum[i].A = feeds[s.Source].Line.At(s.Lag)
 				sum[i].Coefficient *= feeds[s.Source].Gain * c.spreads[s.Source]
 			}
-			if t.Beta > 0 {
-				in.stepped = append(in.stepped, steppedProduct{
-					index:       int32(in.program.Products() + i),
-					power:       int32(t.Beta),
-					coefficient: sum[i].Coefficient,
-				})
+			varying := steppedProduct{
+				index:       int32(in.program.Products() + i),
+				power:       int32(t.Beta),
+				coefficient: sum[i].Coefficient,
+			}
+			if t.Cycle != nil {
+				in.cycled = append(in.cycled, cycledProduct{varying, t.Cycle})
+			} else if t.Beta > 0 {
+				in.stepped = append(in.stepped, varying)
 			}
 		}
 		in.program.Assign(in.cells[d.variable], sum...)
 	}
+	in.SetTime(0)
 	return in
 }
 
@@ -81,11 +100,16 @@ func (in *Instance) SetStepSize(beta float64) {
 	}
 	in.beta = beta
 	for _, s := range in.stepped {
-		factor := beta
-		if s.power > 1 {
-			factor = math.Pow(beta, float64(s.power))
-		}
-		in.program.products[s.index].Coefficient = s.coefficient * factor
+		in.program.products[s.index].Coefficient = s.at(beta)
+	}
+	in.SetTime(in.time)
+}
+
+// SetTime sets k, from 0 up, on which only the cycles depend.
+func (in *Instance) SetTime(k int) {
+	in.time = k
+	for _, c := range in.cycled {
+		in.program.products[c.index].Coefficient = c.at(in.beta) * c.cycle[k%len(c.cycle)]
 	}
 }
 

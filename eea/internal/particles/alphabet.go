@@ -67,6 +67,19 @@ func quadrature(law moments.Law, degree int) (alphabet, error) {
 		// A heavy tail is resolved at least so far, which gives a short filter room for spikes.
 		leastDegree = 16
 	)
+	if letters, chances := law.Alphabet(); letters != nil {
+		for i, chance := range chances {
+			chances[i] = math.Log(chance)
+		}
+		return alphabet{letters: letters, logP: chances}, nil
+	}
+	if whole, mean, spread, isFolded := law.Folded(); isFolded {
+		if kurtosis, _ := whole.Kurtosis.Float64(); kurtosis <= gaussian+nearly {
+			return gaussRule(law) // the whole law's own rule would miss the corner of |u|
+		}
+		a, err := quadrature(whole, degree)
+		return a.folded(mean, spread), err
+	}
 	if law.Levels > 0 {
 		return gaussRule(law)
 	}
@@ -83,21 +96,27 @@ func quadrature(law moments.Law, degree int) (alphabet, error) {
 	}
 }
 
+// folded returns the alphabet of (|u| - mean) / spread, for a symmetric one whose middle letter is 0.
+func (a alphabet) folded(mean, spread float64) alphabet {
+	middle := len(a.letters) / 2
+	size := alphabet{letters: a.letters[middle:], logP: a.logP[middle:], spike: (a.spike - mean) / spread}
+	floats.AddConst(-mean, size.letters)
+	floats.Scale(1/spread, size.letters)
+	floats.AddConst(math.Ln2, size.logP[1:])
+	return size
+}
+
 // gaussRule returns the eigenvalues of the law's Jacobi matrix, with Christoffel's weights,
 // which are accurate however small. A law of few points is its own rule.
 //
-// The law's orthonormal polynomials obey u phi_n = c[n+1] phi_(n+1) + c[n] phi_(n-1). The matrix
-// has c beside its diagonal, and the weight of a letter u is 1 over the sum of phi_n(u)^2.
+// The law's orthonormal polynomials obey u phi_n = c[n+1] phi_(n+1) + d[n] phi_n + c[n] phi_(n-1).
+// The matrix has d on its diagonal and c beside it, and the weight of a letter u is 1 over the sum
+// of phi_n(u)^2.
 func gaussRule(law moments.Law) (alphabet, error) {
-	c := []float64{0}
-	for _, exact := range law.Recurrence(gaussPoints - 1)[1:] {
-		square, _ := exact.Float64()
-		if square > 0 {
-			c = append(c, math.Sqrt(square))
-		}
-	}
+	d, c := law.Jacobi(gaussPoints)
 	jacobi := mat.NewSymDense(len(c), nil)
 	for n := 1; n < len(c); n++ {
+		jacobi.SetSym(n, n, d[n])
 		jacobi.SetSym(n-1, n, c[n])
 	}
 	var eigen mat.EigenSym
@@ -110,7 +129,7 @@ func gaussRule(law moments.Law) (alphabet, error) {
 		older, phi := 0.0, 1.0
 		sum := phi * phi
 		for n := 1; n < len(c); n++ {
-			older, phi = phi, (u*phi-c[n-1]*older)/c[n]
+			older, phi = phi, ((u-d[n-1])*phi-c[n-1]*older)/c[n]
 			sum += phi * phi
 		}
 		a.logP = append(a.logP, -math.Log(sum))

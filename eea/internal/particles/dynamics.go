@@ -33,6 +33,7 @@ type dynamics struct {
 	layout  evaluate.Layout
 	sources []*source
 	span    int // the most steps for which a sample matters
+	period  int // of the coefficients
 
 	size    evaluate.Cell // the sum of the squares of the new states
 	payment evaluate.Cell // the instalments of the costs that are due in this step
@@ -49,7 +50,7 @@ func newDynamics(p Problem) (*dynamics, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &dynamics{span: 1}
+	d := &dynamics{span: 1, period: p.Recursion.Homogeneous().Period()}
 	d.size = d.layout.Carried()
 	d.payment = d.layout.Carried()
 	feeds := make([]evaluate.Feed, len(p.Recursion.Sources))

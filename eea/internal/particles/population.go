@@ -19,6 +19,7 @@ type population struct {
 
 	store   *evaluate.Store
 	weights []float64 // their sum is 1
+	time    int       // the steps so far
 }
 
 // newPopulation returns particles with random states, shared out among the regimes.
@@ -54,6 +55,8 @@ const leastSize, mostSize = 1e-60, 1e60
 // weighted, it only fills the delay lines.
 func (p *population) step(weighted bool) float64 {
 	p.store.ShiftAll()
+	p.update.SetTime(p.time)
+	p.time++
 	top := math.Inf(-1) // the largest payment of a particle that has any weight
 	for b, block := range p.store.Blocks {
 		size := rowOf(block, p.size)

@@ -62,7 +62,8 @@ func untilted(a *alphabet, order int) tilt {
 // the largest possible if that is less.
 func widened(a *alphabet, order int, power float64) tilt {
 	t := untilted(a, order)
-	if len(a.letters) <= 2 { // a binary law has one power, whatever its shape
+	lowest, highest := a.even[0][evenSquare], a.even[len(a.even)-1][evenSquare]
+	if len(a.letters) <= 2 && math.Abs(lowest-highest) < 1e-9 { // a binary law has one power, whatever its shape
 		return t
 	}
 	free := &t.shape[evenSquare]
@@ -71,8 +72,7 @@ func widened(a *alphabet, order int, power float64) tilt {
 		t.shape[evenSquare] = -1 / (4 * power)
 		free = &t.shape[evenSize]
 	}
-	largest := a.even[0][evenSquare]
-	power = min(power, (1+largest)/2)
+	power = min(power, (1+max(lowest, highest))/2)
 
 	// The mean square rises with the free coefficient, so bisect. The steps reach 128 either way,
 	// which is ample for letters of variance 1, and end far finer than a first guess needs.

@@ -44,8 +44,11 @@ func (s *search) schedule(at float64, memories int) schedule {
 		memory += int(min(wait, longestWait))
 	}
 	memory = max(memory, int(slowMemory/s.slope))
+	// In whole periods, the growth is a mean over the phases, and survivors come back at their own phase.
+	whole := func(steps int) int { return (steps + s.period - 1) / s.period * s.period }
+	memory = whole(memory)
 	return schedule{
-		fill:    s.span + spareSteps,
+		fill:    whole(s.span + spareSteps),
 		settle:  settlingMemories * memory,
 		measure: memories * memory,
 	}

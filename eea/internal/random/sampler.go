@@ -2,14 +2,16 @@ package random
 
 import (
 	"math"
+	"sort"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"eea/moments"
 )
 
-// A Sampler fills a slice with independent samples of an even-symmetric law of variance 1.
+// A Sampler fills a slice with independent samples of a law, with the mean 0 and the variance 1.
 // It holds no state, so goroutines may share it.
 type Sampler func(g *Generator, out []float64)
 
@@ -27,6 +29,12 @@ func NewSampler(law moments.Law) Sampler {
 }
 
 func drawer(law moments.Law) Sampler {
+	if values, chances := law.Alphabet(); values != nil {
+		return chosen(values, chances)
+	}
+	if whole, mean, spread, isFolded := law.Folded(); isFolded {
+		return folded(drawer(whole), mean, spread)
+	}
 	if law.Levels >= 2 {
 		return levelled(law.Levels)
 	}
@@ -63,6 +71,33 @@ func levelled(levels int) Sampler {
 		for i := range out {
 			out[i] = half * float64(2*g.IntN(levels)+1-levels)
 		}
+	}
+}
+
+// cutsOf returns the chance of each value or one before it, for all but the last.
+func cutsOf(chances []float64) []float64 {
+	return floats.CumSum(make([]float64, len(chances)-1), chances[:len(chances)-1])
+}
+
+func chosen(values, chances []float64) Sampler {
+	cuts := cutsOf(chances)
+	return func(g *Generator, out []float64) {
+		for i := range out {
+			out[i] = values[sort.SearchFloat64s(cuts, g.Float64())]
+		}
+	}
+}
+
+func folded(whole Sampler, mean, spread float64) Sampler {
+	return func(g *Generator, out []float64) {
+		whole(g, out)
+		fold(out, mean, spread)
+	}
+}
+
+func fold(samples []float64, mean, spread float64) {
+	for i, u := range samples {
+		samples[i] = (math.Abs(u) - mean) / spread
 	}
 }
 

@@ -35,10 +35,16 @@ func (g *Generator) next(count int) []float64 {
 	return t.Samples[from:t.played]
 }
 
-// A shaper sets out to the samples of a law that rank as the Gaussian samples z do.
+// A shaper sets out to the samples of a law that rank as the Gaussian samples z do. The two may be the same.
 type shaper func(out, z []float64)
 
 func newShaper(law moments.Law) shaper {
+	if values, chances := law.Alphabet(); values != nil {
+		return stairShaper(values, cutsOf(chances))
+	}
+	if whole, mean, spread, isFolded := law.Folded(); isFolded {
+		return foldedShaper(newShaper(whole), mean, spread)
+	}
 	if law.Levels >= 2 {
 		return levelShaper(law.Levels)
 	}
@@ -55,15 +61,37 @@ func newShaper(law moments.Law) shaper {
 }
 
 func levelShaper(levels int) shaper {
-	cuts := make([]float64, levels-1)
-	for i := range cuts {
-		cuts[i] = distuv.UnitNormal.Quantile(float64(i+1) / float64(levels))
+	values, cuts := make([]float64, levels), make([]float64, levels)
+	for i := range values {
+		values[i] = halfGap(levels) * float64(2*i+1-levels)
+		cuts[i] = float64(i+1) / float64(levels)
 	}
-	half := halfGap(levels)
+	return stairShaper(values, cuts[:levels-1])
+}
+
+// stairShaper gives some rising values, given their cuts as from cutsOf.
+func stairShaper(values, cuts []float64) shaper {
+	steps := make([]float64, len(cuts))
+	for i, cut := range cuts {
+		steps[i] = distuv.UnitNormal.Quantile(min(cut, 1))
+	}
 	return func(out, z []float64) {
 		for i := range out {
-			out[i] = half * float64(2*sort.SearchFloat64s(cuts, z[i])+1-levels)
+			out[i] = values[sort.SearchFloat64s(steps, z[i])]
 		}
+	}
+}
+
+// foldedShaper gives the size of a symmetric law. A size is passed twice as often as the positive
+// sample that equals it, so that sample ranks as the Gaussian with half of the tail of z.
+func foldedShaper(whole shaper, mean, spread float64) shaper {
+	return func(out, z []float64) {
+		for i := range out {
+			tail := max(math.Erfc(z[i]/math.Sqrt2)/4, math.SmallestNonzeroFloat64)
+			out[i] = distuv.UnitNormal.Quantile(tail) // its mirror image, which keeps its digits
+		}
+		whole(out, out)
+		fold(out, mean, spread)
 	}
 }
 
