@@ -38,7 +38,7 @@ func (q *inquiry) planSteady(ctx context.Context) (work, error) {
 	case !q.Best && len(q.Beta) == 0:
 		return nil, q.requireBeta()
 	}
-	if err := cmp.Or(q.exclude("Best", "Beta", "Plot", "Moment"), q.checkChoice(), q.planHigherMoments()); err != nil {
+	if err := cmp.Or(q.exclude("Best", "Beta", "Plot", "Moment"), q.checkChoice(), q.planSteadyMoments()); err != nil {
 		return nil, err
 	}
 	if q.Moment == 0 && q.analysis.simulates(method.Limit) {
@@ -185,16 +185,21 @@ func (t *steadyTable) finish() *report.Table {
 
 func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 	var own steadyColumn
+	var higher steadyMoments
 	settled, err := q.settle(func(a *Analysis) (figures []float64, err error) {
 		next, err := q.steadyColumn(ctx, a, q.betas())
 		if err != nil {
 			return nil, err
 		}
-		own = next
+		nextHigher, err := a.steadyMoments(ctx, q.Moment, next.steps)
+		if err != nil {
+			return nil, err
+		}
+		own, higher = next, nextHigher
 		for _, state := range own.states {
 			figures = append(figures, state.MSE, state.MSD)
 		}
-		return figures, nil
+		return append(figures, higher.figures...), nil
 	})
 	if err != nil {
 		return nil, err
@@ -234,9 +239,7 @@ func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 	settled.addTo(answer)
 	addWiener(answer)
 	q.addSteadyDecibels(answer)
-	if err == nil && q.Moment > 0 {
-		err = a.addSteadyMoments(ctx, answer, q.Moment, steps)
-	}
+	higher.addTo(answer)
 	return answer, err
 }
 

@@ -2,6 +2,8 @@ package eea
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"slices"
 
 	"eea/eea/internal/closure"
@@ -81,35 +83,67 @@ func (c *curve) addHigherMoments(ctx context.Context, degree int, spread bool) e
 	return nil
 }
 
-// addSteadyMoments adds the columns of Moment to the steady states at some step sizes, and their bound.
-func (a *Analysis) addSteadyMoments(ctx context.Context, answer *report.Answer, degree int, steps []float64) error {
-	limits, err := a.equations().SteadyHigher(ctx, degree)
-	if err != nil {
+// planSteadyMoments is planHigherMoments for a steady state, which holds many more vectors than a curve.
+func (q *inquiry) planSteadyMoments() error {
+	const surely = 2e5 // states, which take seconds
+	if err := q.planHigherMoments(); err != nil || q.Moment == 0 {
 		return err
 	}
+	states, err := q.analysis.equations().Check(method.Need{Kind: method.Equations, Moment: q.Moment})
+	q.unsure = states > surely
+	return err
+}
+
+// steadyMoments are the columns of Moment at some step sizes, and their bound.
+type steadyMoments struct {
+	degree, taps int
+	rows         [][]report.Value // by step size and column
+	figures      []float64        // each moment of the degree, by which two orders are compared
+	betaMax      float64
+}
+
+// steadyMoments has no columns for a degree of 0.
+func (a *Analysis) steadyMoments(ctx context.Context, degree int, steps []float64) (s steadyMoments, _ error) {
+	if degree == 0 {
+		return s, nil
+	}
+	limits, err := a.equations().SteadyHigher(ctx, degree)
+	if err != nil {
+		return s, err
+	}
+	s = steadyMoments{degree: degree, taps: limits.Taps(), betaMax: limits.BetaMax}
 	columns := tapColumns(degree)
-	unstable := report.List(slices.Repeat([]report.Value{report.Missing("unstable")}, limits.Taps())...)
-	rows := make([][]report.Value, len(steps))
+	unstable := report.List(slices.Repeat([]report.Value{report.Missing("unstable")}, s.taps)...)
 	for i, beta := range steps {
-		rows[i] = slices.Repeat([]report.Value{unstable}, len(columns))
-		if !a.subject.Settles(beta, limits.BetaMax) {
+		s.rows = append(s.rows, slices.Repeat([]report.Value{unstable}, len(columns)))
+		if !a.subject.Settles(beta, s.betaMax) {
+			s.figures = append(s.figures, slices.Repeat([]float64{math.Inf(1)}, s.taps)...)
 			continue
 		}
 		a.subject.Report("solving for the steady moments", float64(i)/float64(len(steps)))
 		end, err := limits.At(ctx, beta)
 		if err != nil {
-			return err
+			return s, err
 		}
 		for j, column := range columns {
-			rows[i][j] = column.fill(make([]report.Value, limits.Taps()), end)
+			s.rows[i][j] = column.fill(make([]report.Value, s.taps), end)
+		}
+		for tap := range s.taps {
+			s.figures = append(s.figures, end.Moment(tap, degree))
 		}
 	}
-	table := answer.Table
-	for j, column := range columns {
-		table.Add(column.key, func(i int) report.Value { return rows[i][j] })
-		table.Columns[len(table.Columns)-1] = column.column(limits.Taps())
+	return s, nil
+}
+
+func (s steadyMoments) addTo(answer *report.Answer) {
+	if s.degree == 0 {
+		return
 	}
-	remark := "the moments up to degree " + report.Int(degree).String() + " settle only below this"
-	answer.Add("beta_max_moment", "moments' bound", report.Float(limits.BetaMax, boundDigits), remark)
-	return nil
+	table := answer.Table
+	for j, column := range tapColumns(s.degree) {
+		table.Add(column.key, func(i int) report.Value { return s.rows[i][j] })
+		table.Columns[len(table.Columns)-1] = column.column(s.taps)
+	}
+	remark := fmt.Sprintf("the moments up to degree %d settle only below this", s.degree)
+	answer.Add("beta_max_moment", "moments' bound", report.Float(s.betaMax, boundDigits), remark)
 }

@@ -40,7 +40,7 @@ func (w *writer) csv() error {
 	if err != nil {
 		return err
 	}
-	for _, o := range outputs(w.system) {
+	for _, o := range w.outputs() {
 		for _, e := range o.Entries {
 			entry(o.name, "", strconv.Itoa(e.Node), e.Value)
 		}

@@ -81,7 +81,7 @@ func (w *writer) json() error {
 		w.writeJSONArray(vector, value)
 	}
 	w.WriteByte(']')
-	for _, o := range outputs(s) {
+	for _, o := range w.outputs() {
 		fmt.Fprintf(w, ",\n  %q: ", o.name)
 		w.beginJSONRow(o.Row, value)
 		fmt.Fprintf(w, `, "constant": %s, "constant_first": `, value(o.Constant))

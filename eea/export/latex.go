@@ -27,7 +27,7 @@ func (w *writer) latex() error {
 	beginLaTeX(w.Writer, w.notes, w.names)
 	w.WriteString("Entries that are not listed are zero.\n\n\\section*{States}\n")
 	w.eachState(func(i int) {
-		writeLaTeXEntry(w.Writer, fmt.Sprintf("y_{%d}(k)", i), []string{latexMoment(s.Name(i))})
+		writeLaTeXEntry(w.Writer, fmt.Sprintf("y_{%d}(k)", i), []string{latexMoment(s.Name(i), !isOfFile(s))})
 	})
 	w.WriteString("\n\\section*{Initial values}\n")
 	w.eachState(func(i int) { entry(s.Initial(i), "y_{%d}(0)", i) })
@@ -43,7 +43,7 @@ func (w *writer) latex() error {
 		return err
 	}
 	w.WriteString("\n\\section*{Outputs}\n")
-	for _, o := range outputs(s) {
+	for _, o := range w.outputs() {
 		writeLaTeXEntry(w.Writer, `\mathrm{`+strings.ToUpper(o.name)+"}(k)", latexSum(o.Row, summands))
 		first(`\text{its constant}`, o.Row)
 	}

@@ -79,10 +79,10 @@ func latexWord(word string) string {
 // momentToken is a name that comes before a bracket, an exponent, or any other character.
 var momentToken = regexp.MustCompile(`("(?:[^"\\]|\\.)*"|[\pL_][\pL\p{Nd}_]*)\(|\^([0-9]+)|.`)
 
-// latexMoment sets the name of a state, such as E[u(k-1)^2 w0(k)^2].
-func latexMoment(name string) string {
+// latexMoment sets the name of a state, such as E[u(k-1)^2 w0(k)^2]. It is told whether w is a deviation.
+func latexMoment(name string, wDeviates bool) string {
 	stem := func(word string) string {
-		if word == "w" {
+		if word == "w" && wDeviates {
 			return `\tilde{w}`
 		}
 		return latexWord(word)

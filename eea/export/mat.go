@@ -209,7 +209,7 @@ func (w *writer) matVariables(layers []layer) ([]element, error) {
 		}
 		variables = append(variables, array("A", mxCELL, []int{1, len(powers)}, 0, powers...))
 	}
-	for _, v := range vectors(layers) {
+	for _, v := range w.vectors(layers) {
 		variables = append(variables, vectorArray(v))
 	}
 	labels, err := w.labels()

@@ -57,7 +57,9 @@ part = @(values, i, j) pick(sparse(places(:, 1), places(:, 2), values(places(:, 
 		{"mse_constant_first", "full(part(%s, P + 1, P + 1 + (1:first_steps)))"},
 		{"msd_constant_first", "full(part(%s, P + 2, P + 1 + (1:first_steps)))"},
 	} {
-		fmt.Fprintf(w, "%s = %s%s;\n", part[0], function, fmt.Sprintf(part[1], "entries"+call))
+		if !w.lacks(part[0]) {
+			fmt.Fprintf(w, "%s = %s%s;\n", part[0], function, fmt.Sprintf(part[1], "entries"+call))
+		}
 	}
 	w.WriteString("clear entries places pick part\n")
 	return nil

@@ -80,7 +80,11 @@ func (w *writer) gather() (*matrix, error) {
 			initial.Entries = append(initial.Entries, system.Entry{Node: i, Value: h})
 		}
 	}
-	for i, row := range []system.Row{mseRow: s.MSE(), msdRow: s.MSD(), initialRow: initial} {
+	extra := [extraRows]system.Row{initialRow: initial}
+	for i, o := range w.outputs() {
+		extra[i] = o.Row
+	}
+	for i, row := range extra {
 		add(i, row)
 	}
 	return m, w.ctx.Err()
@@ -162,7 +166,7 @@ type vector struct {
 }
 
 // vectors returns everything but A. y(0) does not depend on beta.
-func vectors(layers []layer) []vector {
+func (w *writer) vectors(layers []layer) []vector {
 	size := layers[0].size
 	row := func(name string, layers []layer, extra int) vector {
 		v := vector{name: name, length: size, powers: len(layers), isColumn: extra == initialRow}
@@ -208,5 +212,5 @@ func vectors(layers []layer) []vector {
 			columns(name+"_constant", size+extra, 1, false),
 			columns(name+"_constant_first", size+extra, 1, true))
 	}
-	return all
+	return slices.DeleteFunc(all, func(v vector) bool { return w.lacks(v.name) })
 }

@@ -29,7 +29,7 @@ func (w *writer) npz() error {
 	quickly := func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) }
 	z.archive.RegisterCompressor(zip.Deflate, quickly)
 	w.writeCSR(z, layers)
-	for _, v := range vectors(layers) {
+	for _, v := range w.vectors(layers) {
 		var shape []int
 		if s.Beta == nil && v.name != "y0" {
 			shape = append(shape, v.powers)

@@ -49,6 +49,9 @@ func (w *writer) sympy() error {
 		}
 	}
 	w.WriteString("\nA = SparseMatrix(P, P, A)\nmse_constant, msd_constant = S(mse_constant), S(msd_constant)\n")
+	if !w.hasMSD {
+		w.WriteString("del msd, msd_constant, msd_constant_first\n")
+	}
 	return nil
 }
 

@@ -43,7 +43,7 @@ func (w *writer) text() error {
 	if err := w.eachRow(e.writeState); err != nil {
 		return err
 	}
-	for _, o := range outputs(w.system) {
+	for _, o := range w.outputs() {
 		w.WriteString("\n")
 		e.writeSum(strings.ToUpper(o.name)+"(k)", o.Row)
 		e.writeFirst("its constant", o.Row)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"eea/eea/internal/exact/formula"
 	"eea/eea/model"
@@ -45,12 +46,14 @@ type writer struct {
 	system *system.System
 	notes  []string
 	names  *Names
+	hasMSD bool
 }
 
 func newWriter(ctx context.Context, out io.Writer, s *system.System, notes []string) *writer {
 	buffered := bufio.NewWriterSize(interruptible{ctx, out}, 64<<10)
 	names := newNames(formula.SymbolsOf(append(s.Constants(), moments.Beta().Poly())...))
-	return &writer{buffered, ctx, s, slices.Concat(notes, describe(s)), names}
+	hasMSD := s.Model == nil || s.Model.HasDeviation()
+	return &writer{buffered, ctx, s, slices.Concat(notes, describe(s, hasMSD)), names, hasMSD}
 }
 
 // interruptible fails once its context has ended.
@@ -93,7 +96,16 @@ type output struct {
 	system.Row
 }
 
-func outputs(s *system.System) []output { return []output{{"mse", s.MSE()}, {"msd", s.MSD()}} }
+// outputs returns the MSE, and the MSD if there is one.
+func (w *writer) outputs() []output {
+	if !w.hasMSD {
+		return []output{{"mse", w.system.MSE()}}
+	}
+	return []output{{"mse", w.system.MSE()}, {"msd", w.system.MSD()}}
+}
+
+// lacks reports whether a part of a file belongs to the MSD, and there is none.
+func (w *writer) lacks(part string) bool { return !w.hasMSD && strings.HasPrefix(part, "msd") }
 
 // FirstStepsNote says how to iterate a system whose FirstSteps are more than 0.
 func FirstStepsNote(s *system.System) string {
@@ -102,15 +114,24 @@ func FirstStepsNote(s *system.System) string {
 	return fmt.Sprintf(format, s.FirstSteps())
 }
 
+func isOfFile(s *system.System) bool { return s.Model != nil && s.Model.Algorithm.IsFile() }
+
 // describe says what a reader must know of any system.
-func describe(s *system.System) []string {
+func describe(s *system.System, hasMSD bool) []string {
 	states := "states"
 	if s.Size() == 1 {
 		states = "state"
 	}
 	notes := []string{fmt.Sprintf("y(k+1) = A y(k) + b has P = %d %s.", s.Size(), states)}
-	if s.Model != nil {
+	switch {
+	case isOfFile(s):
+		notes = append(notes, "A d before the name of a state makes it the deviation that the file measures, "+
+			"or else the state less its initial value.")
+	case s.Model != nil:
 		notes[0] += " w0, w1, ... are the deviations w* - w."
+	}
+	if !hasMSD {
+		notes = append(notes, "The file measures no deviation, so there is no MSD.")
 	}
 	if s.IsOrthogonal() {
 		notes = append(notes, "p2, p3, ... are the monic orthogonal polynomials of each sample's law.")

@@ -69,7 +69,7 @@ for name in "in_beta", "at_beta":
     check(name + ".mat", A, at_beta(m["b"].T), m["y0"], *(at_beta(m[key]) for key in OUTPUTS), first, states)
 
     S = at_beta(blocks(scipy.io.mmread(name + ".mtx").tocsr(), P + 3)).toarray()
-    states = [line.split(": ")[1].strip() for line in open(name + ".mtx") if line.startswith("% state ")]
+    states = [line.split(": ", 1)[1].strip() for line in open(name + ".mtx") if line.startswith("% state ")]
     first = np.zeros((T, P + 2))
     for _, _, k, row, x in (line.split() for line in open(name + ".mtx") if line.startswith("% first ")):
         power, i = divmod(int(row) - 1, P + 3)
