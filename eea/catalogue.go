@@ -7,6 +7,7 @@ import (
 
 	"eea/eea/internal/wrap"
 	"eea/eea/model"
+	"eea/monomial"
 )
 
 // LibraryFile returns the text of a built-in recursion file.
@@ -54,6 +55,7 @@ func methodsOf(m model.Model) string {
 func describeParameters(m model.Model) string {
 	names, values := m.Parameters()
 	for i, list := range values {
+		names[i] = monomial.Written(names[i])
 		if len(list) == 1 {
 			names[i] += "=" + short(list[0].Float())
 		} else {

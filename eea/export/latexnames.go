@@ -11,7 +11,7 @@ import (
 	"eea/monomial"
 )
 
-// This file sets names and text in LaTeX. Whatever they hold, the source is ASCII and runs no command of theirs.
+// This file sets names and text in LaTeX. Whatever they hold, the source compiles, and runs no command of theirs.
 
 // The Greek letters, and their names. Those that look like Latin letters have no command, and are left out.
 const (
@@ -123,7 +123,7 @@ func latexText(text string) string {
 			escaped.WriteString("-{}") // or the two before a flag would join into a dash
 		case unicode.IsSpace(r):
 			escaped.WriteByte(' ')
-		case ' ' < r && r < unicode.MaxASCII:
+		case ' ' < r && r < unicode.MaxASCII, isAccented(r):
 			escaped.WriteRune(r)
 		default:
 			escaped.WriteString(latexCharacter(r))
@@ -131,6 +131,9 @@ func latexText(text string) string {
 	}
 	return escaped.String()
 }
+
+// isAccented reports whether r is one of the letters of Latin-1 that TeX's usual fonts have.
+func isAccented(r rune) bool { return 'À' <= r && r <= 'ÿ' && !strings.ContainsRune("ÐÞðþ×÷", r) }
 
 func latexCharacter(r rune) string {
 	if name, isGreek := greekName(string(r)); isGreek {

@@ -20,7 +20,7 @@ func commonDivisor(ctx context.Context, polys []monomial.Poly) (monomial.Poly, e
 	}
 	cofactors, err := formula.Cofactors(ctx, polys...)
 	switch {
-	case errors.Is(err, exact.ErrOutOfReach), err == nil && formula.Equal(polys[0], cofactors[0]):
+	case errors.Is(err, exact.ErrOutOfReach), err == nil && polys[0].Equal(cofactors[0]):
 		return monomial.Int(1), nil
 	case err != nil:
 		return monomial.Poly{}, err

@@ -58,7 +58,7 @@ func assemble(ctx context.Context, p monomial.Poly, common []monomial.Power, par
 	for _, part := range parts {
 		part = scaled(part)
 		coefficient.Quo(coefficient, part.Terms()[0].Coefficient)
-		if i := slices.IndexFunc(distinct, func(q monomial.Poly) bool { return formula.Equal(q, part) }); i >= 0 {
+		if i := slices.IndexFunc(distinct, func(q monomial.Poly) bool { return q.Equal(part) }); i >= 0 {
 			factors[i].Exponent++
 			continue
 		}

@@ -63,7 +63,7 @@ func TestFactorsMultiplyOut(t *testing.T) {
 			p = p.Mul(factor.Pow(1 + random.IntN(2)))
 		}
 		got, err := Polynomial(t.Context(), p)
-		if err != nil || !formula.Equal(multipliedOut(got), p) {
+		if err != nil || !multipliedOut(got).Equal(p) {
 			t.Errorf("%v became %v, %v", p, got, err)
 		}
 	}

@@ -42,12 +42,9 @@ func Content(polys ...monomial.Poly) *big.Rat {
 	return new(big.Rat).SetFrac(divisor, commonDenominator(coefficients))
 }
 
-// Equal reports whether two polynomials are the same.
-func Equal(p, q monomial.Poly) bool { return p.Add(q.Neg()).IsZero() }
-
 // Equal reports whether two fractions are the same function.
 func (f Fraction) Equal(g Fraction) bool {
-	return Equal(f.Numerator, g.Numerator) && Equal(f.Denominator, g.Denominator)
+	return f.Numerator.Equal(g.Numerator) && f.Denominator.Equal(g.Denominator)
 }
 
 // SymbolsOf returns the symbols in some polynomials: beta first, and the rest by name.
