@@ -113,7 +113,7 @@ func (q *inquiry) isPromising() bool {
 		return true
 	}
 	if q.Question == AskRisk {
-		return m.IsPlainLMS() && !m.HasPath()
+		return m.IsPlainLMS() && !m.HasPath() && m.IsZeroMeanRandom() && m.Input.Kurtosis().Float() >= 3
 	}
 	isCurve := q.Question == AskCurve || q.Question == AskSteps
 	if isCurve && q.Order == 0 {

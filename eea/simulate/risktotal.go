@@ -113,8 +113,9 @@ func (a *assessment) refine(ctx context.Context, tolerance float64) error {
 		for _, p := range a.parts {
 			wanted, depth := a.want(p, tolerance)
 			foreseen += wanted
-			// Half at a time, since a variance from few readings may be far too high.
-			jobs = append(jobs, slices.Repeat([]job{{p, depth}}, min(wanted, 2*ceilDiv(wanted, 4)+2))...)
+			// A few at a time, since a variance from few readings may be far too high.
+			few := 2 + 2*ceilDiv(len(p.shares[max(0, depth-1)].hazards), 4)
+			jobs = append(jobs, slices.Repeat([]job{{p, depth}}, min(wanted, max(few, leastReadings-pilotReadings)))...)
 		}
 		if jobs == nil {
 			return nil
@@ -156,7 +157,7 @@ func (a *assessment) lack(share *partShare, tolerance float64) int {
 	if r.Chance == 0 || excess <= 1 || share.variance() < t.variance/float64(len(a.parts)+1) {
 		return 0
 	}
-	return int(math.Ceil(float64(count) * min(excess*excess-1, 1)))
+	return int(math.Ceil(min(float64(count)*(excess*excess-1), mostReadings)))
 }
 
 // stirMore takes the readings of a part again, with more moves, if they scatter too much.
