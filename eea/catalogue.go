@@ -39,8 +39,10 @@ func Catalogue() string {
 // methodsOf tries to write a model as a recursion for the moments.
 func methodsOf(m model.Model) string {
 	const played = "simulation, the edge and the risk"
-	_, err := m.Recursion(model.Symbols{})
+	r, err := m.Recursion(model.Symbols{})
 	switch {
+	case err == nil && r.Rounded:
+		return "exact moments, orders, many digits, particles, " + played
 	case err == nil:
 		return "exact moments, orders, many digits, formulas, proofs, particles, " + played
 	}

@@ -233,6 +233,7 @@ func (m Model) fileRecursion(symbols Symbols) (*moments.Recursion, error) {
 		return nil, err
 	}
 	b := moments.NewBuilder()
+	b.Digits = symbols.Digits
 	u, x, v := m.signals(b, symbols)
 	wanted := x.Filter(constants(m.Primary)...)
 	if m.HasPlant() {

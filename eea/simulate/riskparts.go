@@ -59,7 +59,7 @@ func (a *assessment) layOut(ctx context.Context) error {
 		for _, p := range a.parts {
 			jobs = append(jobs, slices.Repeat([]job{{p, len(p.shares)}}, pilotReadings)...)
 		}
-		if err := a.read(ctx, jobs, func(int) float64 { return -1 }); err != nil {
+		if err := a.read(ctx, jobs, len(jobs)); err != nil {
 			return err
 		}
 		step := a.lastCramped()
@@ -155,8 +155,8 @@ func (a *assessment) generator() *random.Generator {
 	return random.New(a.options.Seed, a.streams)
 }
 
-// read does some jobs, and adds their readings in order. progress turns the jobs done into a share.
-func (a *assessment) read(ctx context.Context, jobs []job, progress func(done int) float64) error {
+// read does the first of so many jobs that are foreseen, and adds their readings in order.
+func (a *assessment) read(ctx context.Context, jobs []job, foreseen int) error {
 	if len(jobs) == 0 {
 		return nil
 	}
@@ -167,10 +167,14 @@ func (a *assessment) read(ctx context.Context, jobs []job, progress func(done in
 	readings := make([][]rare.Reading, len(jobs))
 	var done atomic.Int64
 	machine.Each(len(jobs), func(worker, i int) {
-		if worker == 0 && a.options.Progress != nil {
-			a.options.Progress("estimating the risk", progress(int(done.Load())))
+		var progress func(float64)
+		if worker == 0 && a.options.Progress != nil { // the other workers are about as far into their jobs
+			before := float64(done.Load())
+			progress = func(share float64) {
+				a.options.Progress("estimating the risk", min(1, (before+share*float64(machine.Workers()))/float64(foreseen)))
+			}
 		}
-		readings[i] = a.anneal(ctx, jobs[i], generators[i])
+		readings[i] = a.anneal(ctx, jobs[i], generators[i], progress)
 		done.Add(1)
 	})
 	if err := ctx.Err(); err != nil {
@@ -191,9 +195,9 @@ func (a *assessment) read(ctx context.Context, jobs []job, progress func(done in
 }
 
 // anneal returns the chances of a window, given that its run has survived so far.
-func (a *assessment) anneal(ctx context.Context, j job, g *random.Generator) []rare.Reading {
+func (a *assessment) anneal(ctx context.Context, j job, g *random.Generator, progress func(float64)) []rare.Reading {
 	const negligible = 1e-2 // of the least risk
-	settings := rare.Settings{Tapes: tapes, Moves: j.moves, Floor: 1}
+	settings := rare.Settings{Tapes: tapes, Moves: j.moves, Floor: 1, Progress: progress}
 	var stations []station
 	var betas []float64
 	for _, share := range j.shares[:j.depth] {

@@ -106,7 +106,6 @@ const (
 
 // refine takes readings until every interval is within the tolerance.
 func (a *assessment) refine(ctx context.Context, tolerance float64) error {
-	done := 0
 	for {
 		var jobs []job
 		foreseen := 0
@@ -120,11 +119,9 @@ func (a *assessment) refine(ctx context.Context, tolerance float64) error {
 		if jobs == nil {
 			return nil
 		}
-		progress := func(more int) float64 { return float64(done+more) / float64(done+foreseen) }
-		if err := a.read(ctx, jobs, progress); err != nil {
+		if err := a.read(ctx, jobs, foreseen); err != nil {
 			return err
 		}
-		done += len(jobs)
 		if err := a.stirMore(ctx); err != nil {
 			return err
 		}
@@ -178,7 +175,7 @@ func (a *assessment) stirMore(ctx context.Context) error {
 		}
 		jobs = append(jobs, slices.Repeat([]job{{p, len(p.shares)}}, pilotReadings)...)
 	}
-	return a.read(ctx, jobs, func(int) float64 { return -1 })
+	return a.read(ctx, jobs, len(jobs))
 }
 
 func (a *assessment) isScattered(share *partShare) bool {

@@ -33,7 +33,7 @@ func (p place) of(arg int) place {
 
 type lowering struct {
 	*graph.Graph
-	b       *builder
+	b       *moments.Builder
 	inputs  [graph.D + 1]moments.Signal
 	signals map[*graph.Node]moments.Signal // of the file's sources and cycles
 	uses    []int                          // by ID
@@ -47,7 +47,7 @@ type lowering struct {
 // or matches moments.ErrTooLarge. If the file measures no deviation, its states stand in for that.
 func Recursion(g *graph.Graph, b *moments.Builder, inputs [graph.D + 1]moments.Signal) (*moments.Recursion, error) {
 	l := &lowering{
-		Graph: g, b: &builder{Builder: b}, inputs: inputs,
+		Graph: g, b: b, inputs: inputs,
 		signals: map[*graph.Node]moments.Signal{}, values: map[place]moments.Expr{},
 	}
 	used := g.Used(g.Error, g.Deviation)

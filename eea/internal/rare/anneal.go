@@ -17,9 +17,13 @@ func Anneal(ctx context.Context, event Event, betas []float64, s Settings, g *ra
 	readings := make([]Reading, len(betas))
 	last := Reading{Freedom: 1}
 	isAlive := a.enter(betas[0])
+	top := a.beta
 	for i, beta := range betas {
 		for isAlive && a.beta > beta && ctx.Err() == nil {
 			isAlive = a.descend(beta) && a.logZ > math.Log(s.Floor)
+			if s.Progress != nil {
+				s.Progress(min(1, max(a.logZ/math.Log(s.Floor), math.Log(a.beta/top)/math.Log(betas[len(betas)-1]/top))))
+			}
 			if !isAlive {
 				last = Reading{Freedom: a.freedom(), Reached: a.beta}
 			}

@@ -40,6 +40,8 @@ type Settings struct {
 	Tapes int     // rounded up to whole batches
 	Moves int     // of each tape, at each step
 	Floor float64 // the chance at which to stop
+	// Progress, if set, hears what share of the way down has been gone, to the floor or to the last beta.
+	Progress func(done float64)
 }
 
 // A Reading is what one population finds at one beta.
