@@ -117,9 +117,9 @@ func (a *Analysis) timed(ctx context.Context, work func(context.Context) error) 
 	return stop(work(ctx))
 }
 
-// isPlainNLMS reports whether beta_max is known to be 2, for any input.
+// isPlainNLMS reports whether beta_max is known to be 2, for any input, and no more is sought.
 func (a *Analysis) isPlainNLMS() bool {
-	return a.subject.Model != nil && theory.IsPlainNLMS(*a.subject.Model)
+	return a.subject.Model != nil && theory.IsPlainNLMS(*a.subject.Model) && !a.closesNLMS()
 }
 
 // inquire returns an inquiry about the same filter, by the same options.

@@ -31,6 +31,10 @@ func (q *inquiry) addBounds(ctx context.Context, answer *report.Answer, a *Analy
 		return nil
 	}
 	c.addIA("assumes that the weights are independent of the input")
+	if m != nil && m.IsFiniteNLMS() && (a.closesNLMS() || s.States > 0) {
+		c.judgeIA()
+		return nil
+	}
 	if m != nil && !m.IsPlainLMS() {
 		return c.addPaperBounds(ctx, a)
 	}

@@ -81,7 +81,7 @@ func table() []row {
 		name: "closed form", asked: []Method{independent}, kinds: predictions,
 		covers: func(a *Analysis, need method.Need) bool {
 			m := a.subject.Model
-			return m != nil && theory.Covers(*m) && need.Moment <= 2 && a.options.Method != Power
+			return m != nil && theory.Covers(*m) && need.Moment <= 2 && a.options.Method != Power && !a.closesNLMS()
 		},
 		open: func(a *Analysis) method.Method { return theory.Method{Subject: a.subject} },
 	}, {
@@ -118,6 +118,10 @@ func closureReach(a *Analysis, need method.Need) reach {
 	m := a.subject.Described()
 	hasMean := m != nil && !m.IsZeroMeanRandom() // then the search for the bound of so many states takes minutes
 	switch {
+	case a.closesNLMS():
+		return unlimited()
+	case a.isSlowNLMS() && need.Kind == method.Bound:
+		return reach{}
 	case a.hasLongPath(need), need.MaySimulate && m != nil && (m.Algorithm.IsNormalised() || m.N > mostTaps):
 		return reach{}
 	case hasMean && (need.Kind == method.Bound || need.Kind == method.Limit && need.MaySimulate):
@@ -129,7 +133,7 @@ func closureReach(a *Analysis, need method.Need) reach {
 }
 
 func particlesReach(a *Analysis, need method.Need) reach {
-	if a.hasLongPath(need) {
+	if a.hasLongPath(need) || a.isSlowNLMS() {
 		return reach{}
 	}
 	return unlimited()
@@ -272,7 +276,10 @@ func (a *Analysis) basisOf(m method.Method) report.Basis {
 		return basis
 	}
 	algorithm := f.Algorithm
+	_, inClosedForm := m.(theory.Method)
 	switch {
+	case algorithm.Name == model.NLMS && !inClosedForm: // its moments hold the divisor itself
+		return basis
 	case algorithm.Name == model.NLMS:
 		basis.Assume("mean_norm", "|X|^2 held at its mean")
 		basis.Note("mean_norm", "Curves, rates and steady states of NLMS are an approximation: they are those "+
@@ -286,7 +293,7 @@ func (a *Analysis) basisOf(m method.Method) report.Basis {
 			"the regulariser at its steady setting for the step size (in a curve, for the first). "+
 			"`Question: simulate` runs the filter itself.")
 	}
-	if _, inClosedForm := m.(theory.Method); inClosedForm && f.HasPath() {
+	if inClosedForm && f.HasPath() {
 		basis.Assume("no_delay", "Gaussian input and no delay in the path")
 		basis.Note("no_delay", "The filtered-x theory takes the input to be Gaussian, and ignores the "+
 			"path's delay, which lowers the true bound.")

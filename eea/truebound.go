@@ -51,6 +51,7 @@ func (a *Analysis) trueBound(ctx context.Context, moment int, largest float64) (
 		return atLeast(2), nil
 	case a.isPlainNLMS():
 		return around(2, 1), nil
+	case a.closesNLMS():
 	case m != nil && !hasTrueBound(*m):
 		return atLeast(0), nil
 	case m != nil:
@@ -66,7 +67,7 @@ func (a *Analysis) trueBound(ctx context.Context, moment int, largest float64) (
 		return around(s.BetaMax, 1), nil
 	case errors.Is(err, ErrNeverStable):
 		return around(0, 1), nil
-	case ctx.Err() != nil || m == nil || !m.IsZeroMeanRandom():
+	case ctx.Err() != nil || m == nil || !m.IsZeroMeanRandom() || a.closesNLMS():
 		return atLeast(0), ctx.Err()
 	case moment == 4:
 		return a.roughFourth(ctx)

@@ -186,6 +186,7 @@ func (b *Builder) spend(weight int64) {
 }
 
 func (b *Builder) declare(v Variable, value Expr) Var {
+	value = b.fused(value)
 	_, weight := value.size()
 	b.spend(1 + weight)
 	if b.err != nil {

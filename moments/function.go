@@ -16,6 +16,7 @@ type table struct {
 	// values are by the letter of each sample, and then by the phase, which changes fastest.
 	// coefficients are likewise by the degree in each sample: see interpolate.
 	values, coefficients []monomial.Poly
+	steep                bool // see fuse.go
 }
 
 // tabled returns the expression that is a table, or an equal one that the builder has.
@@ -43,7 +44,7 @@ const (
 func (b *Builder) Function(name string, f func(args []*big.Rat) (*big.Rat, error), args ...Expr) Expr {
 	args = slices.Clone(args)
 	for i, arg := range args {
-		args[i] = b.checked("an argument of "+name, arg)
+		args[i] = b.withoutBinarySquares(b.checked("an argument of "+name, arg))
 	}
 	if b.err != nil {
 		return Expr{}
@@ -63,7 +64,33 @@ func (b *Builder) Function(name string, f func(args []*big.Rat) (*big.Rat, error
 	if product, isProduct := g.asProduct(); isProduct {
 		return product
 	}
+	g.steep = g.isSteep()
 	return b.tabled(&g.table)
+}
+
+// withoutBinarySquares moves each square of a binary sample, which is a constant, into its coefficient.
+func (b *Builder) withoutBinarySquares(e Expr) Expr {
+	var reduced Expr
+	for _, s := range e.summands {
+		s.coefficient, s.samples = b.reduce(s.coefficient, s.samples)
+		reduced.summands = append(reduced.summands, s)
+	}
+	return reduced.collected()
+}
+
+// reduce is withoutBinarySquares for one product.
+func (b *Builder) reduce(coefficient monomial.Poly, samples []Sample) (_ monomial.Poly, rest []Sample) {
+	for _, sample := range samples {
+		source := b.sources[sample.Source]
+		twin := slices.Index(rest, sample)
+		if twin < 0 || source.Law.points() != 2 || source.Law.skewed != nil || source.MomentName != "" {
+			rest = append(rest, sample)
+			continue
+		}
+		rest = slices.Delete(rest, twin, twin+1)
+		coefficient = coefficient.Mul(source.Variance)
+	}
+	return coefficient, rest
 }
 
 // A grid fills a table, by visiting each combination of the letters and the phase.

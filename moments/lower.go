@@ -39,6 +39,9 @@ type application struct {
 func (b *Builder) lower(errorVars, deviations []Var) (*Recursion, error) {
 	l := &lowering{Builder: b, hidden: map[sampled]Var{}, sized: map[sampled]Var{}, applied: map[application]Var{}}
 	l.r = Recursion{Sources: slices.Clone(b.sources), Unmodelled: b.unmodelled, Rounded: b.rounded}
+	if b.rounded {
+		l.r.Digits = b.digits()
+	}
 	for source, split := range b.split {
 		l.r.Sources[source] = split.size
 	}
@@ -94,25 +97,11 @@ func (l *lowering) term(s summand) Term {
 		}
 		samples = append(samples, sample)
 	}
-	for _, sample := range slices.Backward(l.withoutBinarySquares(&t, samples)) {
+	t.Coefficient, samples = l.reduce(t.Coefficient, samples)
+	for _, sample := range slices.Backward(samples) {
 		t.Sample, t.Of = sample, l.named(sampled{t.Sample, t.Of})
 	}
 	return t
-}
-
-// withoutBinarySquares moves each square of a binary sample, which is a constant, into a term's coefficient.
-func (l *lowering) withoutBinarySquares(t *Term, samples []Sample) (rest []Sample) {
-	for _, sample := range samples {
-		source := l.sources[sample.Source]
-		twin := slices.Index(rest, sample)
-		if twin < 0 || source.Law.points() != 2 || source.Law.skewed != nil || source.MomentName != "" {
-			rest = append(rest, sample)
-			continue
-		}
-		rest = slices.Delete(rest, twin, twin+1)
-		t.Coefficient = t.Coefficient.Mul(source.Variance)
-	}
-	return rest
 }
 
 // apply returns a variable whose value is a table times a variable.

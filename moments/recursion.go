@@ -66,9 +66,10 @@ type Recursion struct {
 	Errors     []Var         // MSE = the sum of their mean squares
 	Deviations []Var         // MSD = Unmodelled + the sum of their mean squares
 	Unmodelled monomial.Poly // the part of the MSD that no weight can remove
-	// Rounded says that an irrational constant was rounded to the builder's Digits, so that exact
-	// arithmetic on the recursion is right only to those.
+	// Rounded says that an irrational constant was rounded, so that exact arithmetic on the
+	// recursion is right only to some Digits.
 	Rounded bool
+	Digits  int
 }
 
 // Beta returns the symbol of the step size.

@@ -123,11 +123,13 @@ type splitSource struct {
 	size Source // which takes the place of the whole in the recursion
 }
 
-// bits returns the precision of the builder's irrational constants.
-func (b *Builder) bits() uint {
+// digits returns the precision of the builder's irrational constants.
+func (b *Builder) digits() int {
 	const leastDigits = 24 // floating point, after some cancellation
-	return uint(math.Ceil(math.Log2(10) * float64(max(b.Digits, leastDigits))))
+	return max(b.Digits, leastDigits)
 }
+
+func (b *Builder) bits() uint { return uint(math.Ceil(math.Log2(10) * float64(b.digits()))) }
 
 // signOf returns the sign of a sample of a continuous law.
 func (b *Builder) signOf(s Sample) Expr {

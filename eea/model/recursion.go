@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 
 	"eea/moments"
@@ -44,6 +45,7 @@ func (m Model) Recursion(symbols Symbols) (*moments.Recursion, error) {
 		return nil, err
 	}
 	b := moments.NewBuilder()
+	b.Digits = symbols.Digits
 	u, x, v := m.signals(b, symbols)
 	plant, path := expressions(optimum, symbols.Plant, "wstar"), constants(m.PathTaps())
 
@@ -63,7 +65,13 @@ func (m Model) Recursion(symbols Symbols) (*moments.Recursion, error) {
 	e := b.Define("e", moments.Sum(parts...))
 
 	weight := func(i int) moments.Expr { return plant[i].Minus(w[0][i]) }
-	descents := m.descents(x.Filter(constants(m.EstimateTaps())...), e, weight)
+	regressor := x.Filter(constants(m.EstimateTaps())...)
+	var descents []moments.Expr
+	if m.Algorithm.Name == NLMS {
+		descents = m.normalisedDescents(b, regressor, e, weight)
+	} else {
+		descents = m.descents(regressor, e, weight)
+	}
 	for i, now := range w[0] {
 		drift := b.Source(Gaussian.Source(fmt.Sprint("q", i), m.DriftVar))
 		b.Update(now, now.Minus(moments.Step().Times(descents[i])).Plus(drift(0)))
@@ -103,6 +111,68 @@ func (m Model) descents(regressor moments.Signal, e moments.Expr, weight moments
 	return descents
 }
 
+// IsFiniteNLMS reports whether the filter is unguarded NLMS on an input that takes finitely many values.
+func (m Model) IsFiniteNLMS() bool {
+	a := m.Algorithm
+	isPlayedPlainly := a.Name == NLMS && !a.IsFile() && a.Guard != GuardOn && a.Updates <= 1
+	return isPlayedPlainly && len(m.Tones) == 0 && len(m.AR) == 0 && !math.IsInf(m.Regressors(), 1)
+}
+
+// Regressors returns how many combinations of values the samples in the regressor of a moving-average
+// input have. It is +Inf for a continuous law.
+func (m Model) Regressors() float64 {
+	values := func(law Law, variance Number, samples int) float64 {
+		levels := law.Distribution().Levels
+		switch {
+		case variance.IsZero():
+			return 1
+		case levels == 0:
+			return math.Inf(1)
+		}
+		return math.Pow(float64(levels), float64(samples))
+	}
+	span := m.N + len(m.EstimateTaps()) - 1
+	return values(m.Input, m.InputVar, span+len(m.B)-1) * values(m.Noise, m.SensorVar, span)
+}
+
+// normalisedDescents is descents for NLMS: D (X e - xi q w) - leak w, where D = 1 / (|X|^2 + eps + xi q).
+func (m Model) normalisedDescents(
+	b *moments.Builder, regressor moments.Signal, e moments.Expr, weight moments.Signal,
+) []moments.Expr {
+	a := m.Algorithm
+	energy := constant(Float(DefaultEps))
+	if a.Eps != nil {
+		energy = constant(*a.Eps)
+	}
+	for i := range m.N {
+		energy = energy.Plus(regressor(i).Times(regressor(i)))
+	}
+	invert := func(args []*big.Rat) (*big.Rat, error) {
+		if args[0].Sign() == 0 { // so is the regressor, and the filter makes no update
+			return args[0], nil
+		}
+		return new(big.Rat).Inv(args[0]), nil
+	}
+	var gain moments.Expr
+	descents := make([]moments.Expr, m.N)
+	for i := range descents {
+		penalty := constant(a.Xi)
+		if len(a.XiWeights) > 0 {
+			penalty = penalty.Times(constant(a.XiWeights[i]))
+		}
+		if i == 0 || len(a.XiWeights) > 0 {
+			divisor := energy
+			if a.Norm != NormEq9 {
+				divisor = divisor.Plus(penalty)
+			}
+			gain = b.Function("the divisor of nlms", invert, divisor)
+		}
+		pull := gain.Times(penalty).Plus(constant(m.Leak))
+		descents[i] = gain.Times(regressor(i), e).Minus(pull.Times(weight(i)))
+	}
+	return descents
+}
+
 // mostTerms bounds the work of writing down a recursion, far beyond any that can be closed.
 const mostTerms = 400_000
 
@@ -117,7 +187,7 @@ func (m Model) checkLowering(symbols Symbols) error {
 		return Invalid("Tones", "has no equations of moments, which this request needs")
 	case m.InputVar.IsZero():
 		return Invalid("InputVar", "must be positive for a model of moments")
-	case a.IsVariable() || a.Name == NLMS:
+	case a.IsVariable() || a.Name == NLMS && !m.IsFiniteNLMS():
 		return Invalid("Algorithm", "%s has no exact model", a.Name)
 	case a.Updates > 1:
 		return Invalid("Updates", "the analysis has one update for each sample")

@@ -92,7 +92,7 @@ func (m *Method) blueprint(form Form) (p blueprint, err error) {
 		p.recursion, err = m.Recursion()
 	case len(m.Model.AR) > 0:
 		err = model.Invalid("AR", "has no finite system to build: give the first taps of its response as `B`")
-	case !m.Model.Algorithm.IsLMS():
+	case !m.Model.Algorithm.IsLMS() && !m.Model.IsFiniteNLMS():
 		err = model.Invalid("Algorithm", "%s has no linear system to build", m.Model.Algorithm.Name)
 	default:
 		p.recursion, err = m.Model.Recursion(form.Symbols)
