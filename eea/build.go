@@ -43,6 +43,10 @@ func (q *inquiry) planSystem(ctx context.Context) (work, error) {
 		if err != nil {
 			return nil, err
 		}
+		if r, _ := m.Recursion(); r != nil && r.Rounded && !q.Format.IsNumeric() {
+			answer.Assume("rounded_constants", "its irrational constants rounded, though to more digits than a float64 has")
+			s.Standing, s.Assumptions = string(answer.Standing), answer.AssumptionTexts()
+		}
 		answer.System = s
 		if s.FirstSteps() > 0 && (q.Format == export.CSV || q.Format.IsNumeric()) { // the others say so themselves
 			answer.Note("first_steps", "%s", export.FirstStepsNote(s))
@@ -57,11 +61,24 @@ func (q *inquiry) symbols() model.Symbols {
 	free := func(fields ...string) bool { return q.isDefault(append(fields, "SNR")...) }
 	// Otherwise w*, or the powers, depend on the input's numbers.
 	input := m.HasPlant() && !m.Algorithm.IsNormalised() && !m.Algorithm.HasBins()
-	return model.Symbols{
+	symbols := model.Symbols{
 		B:        free("B", "InputPower") && input,
 		Moments:  free("Input", "InputVar", "InputPower") && input && q.Order == 0,
 		Plant:    free("Plant") && m.HasPlant(),
 		A:        free("A"),
 		NoiseVar: free("NoiseVar"),
 	}
+	if !m.Algorithm.IsFile() {
+		return symbols
+	}
+	// A file that takes the sign of the input, say, needs its law, or its taps too.
+	noLaw, noInput := symbols, symbols
+	noLaw.Moments = false
+	noInput.Moments, noInput.B = false, false
+	for _, fewer := range []model.Symbols{symbols, noLaw, noInput} {
+		if _, err := m.Recursion(fewer); err == nil {
+			return fewer
+		}
+	}
+	return model.Symbols{}
 }

@@ -2,6 +2,7 @@ package eea_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"eea/eea"
@@ -92,5 +93,35 @@ func TestExactResultsOfRestlessRecursions(t *testing.T) {
 				t.Errorf("got %v around %v", c, f.BetaMax)
 			}
 		})
+	}
+}
+
+func libraryAnalysis(t *testing.T, name model.AlgorithmName, taps int) *eea.Analysis {
+	m := model.New(taps)
+	m.Algorithm.Name = name
+	return exactCase{model: m}.analysis(t)
+}
+
+// These files use a weight twice, and so w* must cancel across a name.
+func TestFilesKeepTheirDigitsAtSmallSteps(t *testing.T) {
+	for _, name := range []model.AlgorithmName{"momentum", "diffusion"} {
+		a, beta := libraryAnalysis(t, name, 2), model.Float(1e-7)
+		want := noError(a.PreciseSteady(t.Context(), 15, beta))(t).States[0].MSD
+		checkDecimal(t, string(name), want, noError(a.Steady(t.Context(), beta.Float()))(t).States[0].MSD, 1e-7)
+	}
+}
+
+// With one tap, sign-data LMS is stable below 2 E|x| = sqrt(8 / pi).
+func TestIrrationalConstantsHaveDigitsAndNoFormulas(t *testing.T) {
+	const bound = "1.595769121605730711759784239737527473903434524659738630663703318682632"
+	a := libraryAnalysis(t, "sign-data", 1)
+	if got := noError(a.PreciseStability(t.Context(), 70, eea.StabilityOptions{}))(t).BetaMax; got != bound {
+		t.Errorf("got %s", got)
+	}
+	ctx := t.Context()
+	for i, err := range []error{failure(a.Formulas(ctx)), failure(a.Series(ctx, 2)), failure(a.Certify(ctx, 2, 6))} {
+		if err == nil || !strings.Contains(err.Error(), "irrational") {
+			t.Errorf("result %d gives %v", i, err)
+		}
 	}
 }

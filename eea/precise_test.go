@@ -54,6 +54,7 @@ func exactCases() map[string]exactCase {
 		"path":     {model: sized(1, 2, 1, func(m M) { m.Path, m.PathEstimate = model.Numbers(1, 0.5), model.Numbers(1.1, 0.4) })},
 		"sensor":   {model: sized(1, 2, 1, func(m M) { m.Desired, m.SensorVar = model.Numbers(0, 1), model.Float(0.1) })},
 		"wiener":   {sized(2, 2, 1, func(m M) { m.Desired = model.Numbers(0, 1) }), eea.Options{IA: true}},
+		"nlms":     {model: sized(2, 2, 1, func(m M) { m.Input, m.Algorithm.Name = model.Binary, model.NLMS })},
 		"silent":   {model: sized(2, 2, 1, func(m M) { m.NoiseVar = model.Number{} })},
 	}
 }
@@ -220,7 +221,6 @@ func TestPreciseSteadyFindsAnExactZero(t *testing.T) {
 func TestExactResultsRefuse(t *testing.T) {
 	ctx, step := t.Context(), []model.Number{model.Float(0.01)}
 	small, large := exactCase{model: sized(2, 1, 1)}.analysis(t), exactCase{model: sized(12, 2, 1)}.analysis(t)
-	failure := func(_ any, err error) error { return err }
 	for i, err := range []error{
 		failure(large.PreciseSteady(ctx, 20, step...)), failure(large.Formulas(ctx)), failure(large.Series(ctx, 30)), failure(large.Certify(ctx, 2, 12)),
 		failure(small.PreciseCurve(ctx, 20, eea.PreciseRule{Steps: step}, eea.MostIterations)),
@@ -247,3 +247,5 @@ func TestExactResultsRefuse(t *testing.T) {
 		}
 	}
 }
+
+func failure[T any](_ T, err error) error { return err }

@@ -60,6 +60,8 @@ func (s *Steady) refine(
 		rounding   = 4e-16 // the least relative residual to believe: two in the last place
 		margin     = 4     // a correction aims this far below what is accepted, to spare a pass
 		stagnant   = 1e-12 // a residual below this that no longer halves is taken for rounding
+		coarse     = 1e-4  // and so is one below this, if it persists
+		patience   = 4     // for so many passes
 		mostPasses = 200   // ends an iteration that is getting nowhere
 	)
 	relax := newRelaxation(level, beta)
@@ -95,6 +97,9 @@ func (s *Steady) refine(
 			return amplified * max(size, rounding), nil
 		case corrected && size > last/2 && size < stagnant*amplified:
 			return max(size, amplified*2*rounding), nil
+		case corrected && size > last/2 && pass >= patience && max(size, last) < coarse:
+			// The core moves at beta = 0, so A y - y cancels, and a small step size amplifies its rounding.
+			return margin * max(size, last), nil
 		}
 		var err error
 		corrected, err = s.Space.correct(ctx, relax, own, residual, beta, goal/size, pass)

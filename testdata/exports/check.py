@@ -26,8 +26,9 @@ def check(name, A, b, y0, mse, mse_constant, msd, msd_constant, first, states):
 
     first_y0 = np.ravel(y0) if first_y0 is None else first_y0
     np.testing.assert_allclose(np.ravel(y0), first_y0, rtol=1e-12, err_msg=name)
-    plant = np.array(described["model"]["plant"], float)  # the weights start at 0
-    np.testing.assert_allclose(np.ravel(msd) @ first_y0 + msd_constant, plant @ plant, rtol=1e-12, err_msg=name)
+    if "algorithm" not in described["model"]:
+        plant = np.array(described["model"]["plant"], float)  # the weights start at 0
+        np.testing.assert_allclose(np.ravel(msd) @ first_y0 + msd_constant, plant @ plant, rtol=1e-12, err_msg=name)
 
     y = first_y0
     for k, want in enumerate(zip(curve["mse"], curve["msd"])):

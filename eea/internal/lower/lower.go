@@ -101,11 +101,15 @@ func (l *lowering) value(p place) moments.Expr {
 	return l.values[p]
 }
 
-// shared returns a value as one term, if it holds a state.
+// shared returns a value with one term for all that holds a state.
 func (l *lowering) shared(p place) moments.Expr {
 	value := l.value(p)
 	if p.node.Needs&graph.NeedsState != 0 && l.err == nil {
-		value = l.b.Share(l.nameOf(p), value)
+		share := l.b.ShareVarying
+		if p.node == l.Error {
+			share = l.b.Share
+		}
+		value = share(l.nameOf(p), value)
 		l.values[p] = value
 		l.fail(p.node, l.b.Err())
 	}

@@ -17,7 +17,7 @@ import (
 const MostCertifiedDigits = 100
 
 // CertifyJob is that of Certify.
-func CertifyJob() Job { return Job{"Certify", mostFormulaStates, 1} }
+func CertifyJob() Job { return Job{field: "Certify", mostStates: mostFormulaStates, vectors: 1} }
 
 // A Certificate is two step sizes around beta_max. The filter has been proved, in exact
 // arithmetic, to be stable at every step size in (0, Lower], and not at Upper.

@@ -14,14 +14,23 @@ import (
 	"eea/solver"
 )
 
-// DigitsJob is that of results to n digits.
-func DigitsJob(n int) Job {
+// DigitsJob is that of results to n digits, at some step sizes. One that is written with d digits can be
+// within about 10^-d of the bound, where a result loses as many of the digits of a constant.
+func DigitsJob(n int, steps ...model.Number) Job {
 	const (
 		numbersPerState = 24 // with the temporaries, and what awaits the garbage collector
 		overhead        = 16 // words in a big number, beside its digits
 		digitsPerWord   = 19
+		spareDigits     = 60 // for a tiny step size, a long curve and the digits that confirm a result
 	)
-	return Job{"Digits", 200_000, solver.Vectors + numbersPerState*(overhead+n/digitsPerWord)}
+	longest := 0
+	for _, beta := range steps {
+		longest = max(longest, len(beta.Rat().Num().String()))
+	}
+	return Job{
+		field: "Digits", mostStates: 200_000, digits: n + longest + spareDigits,
+		vectors: solver.Vectors + numbersPerState*(overhead+n/digitsPerWord),
+	}
 }
 
 func checkArguments(n int, steps []model.Number) error {
@@ -81,7 +90,7 @@ func (m Method) SteadyTo(ctx context.Context, n int, steps []model.Number) (resu
 	if err := checkArguments(n, steps); err != nil {
 		return result, err
 	}
-	s, err := m.meanSquares(ctx, DigitsJob(n))
+	s, err := m.meanSquares(ctx, DigitsJob(n, steps...))
 	if err != nil {
 		return result, err
 	}
@@ -132,7 +141,7 @@ func (m Method) StabilityTo(
 	ctx context.Context, n, moment int, steps []model.Number,
 	rough func(method.Need) (method.Stability, error),
 ) (result Stability, _ error) {
-	job := DigitsJob(n)
+	job := DigitsJob(n, steps...)
 	r, err := m.exactRecursion(job)
 	if err = cmp.Or(method.CheckMoment(moment), checkArguments(n, steps), err); err != nil {
 		return result, err

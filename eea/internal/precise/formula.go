@@ -19,11 +19,11 @@ const MostTerms = 200
 const mostFormulaStates = 2000
 
 // FormulaJob is that of Formulas.
-func FormulaJob() Job { return Job{"Symbolic", mostFormulaStates, 1} }
+func FormulaJob() Job { return Job{field: "Symbolic", mostStates: mostFormulaStates, vectors: 1} }
 
 // SeriesJob is that of Series. It holds the rows twice more, and a few coefficients of each
 // node on each core.
-func SeriesJob() Job { return Job{"Series", 2_000_000, 150} }
+func SeriesJob() Job { return Job{field: "Series", mostStates: 2_000_000, vectors: 150} }
 
 // Formulas is the steady state as a function of the step size.
 type Formulas struct {
@@ -74,8 +74,9 @@ type Series struct {
 // order p, if even, leaves the first p+1 terms as they are.
 func (m Method) ForSeries(n int) Method {
 	enough := moments.Order(n / 2 * 2)
+	isLMS := m.Model != nil && m.Model.Algorithm.IsLMS()
 	hasOrders := !m.symbols.Moments || enough == 0
-	if m.Model != nil && hasOrders && (m.Order == moments.Unlimited || m.Order > enough) {
+	if isLMS && hasOrders && (m.Order == moments.Unlimited || m.Order > enough) {
 		m.Method = closure.New(m.Subject, enough)
 	}
 	return m

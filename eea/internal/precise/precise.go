@@ -41,6 +41,8 @@ type Job struct {
 	field      string // of a request, which asks for it
 	mostStates int
 	vectors    int // its memory for each state, in units of a float64
+	// digits are those to which an irrational constant is rounded. Without them, none is allowed.
+	digits int
 }
 
 // exactRecursion returns the recursion, if its numbers are exactly the model's.
@@ -49,18 +51,35 @@ func (m Method) exactRecursion(job Job) (*moments.Recursion, error) {
 	case m.File != nil && !m.File.HasPlant() && !m.File.IsRational():
 		return nil, model.Invalid(job.field, "cannot go with so long a `Desired` or `Primary`, whose w* is not exact")
 	case f == nil:
-	case len(f.Tones) > 0 || len(f.AR) > 0 || !f.Algorithm.IsLMS():
-		return nil, model.Invalid(job.field,
-			"needs LMS with moving-average input, and so cannot go with `AR`, `Tones` or another `Algorithm`")
+	case len(f.Tones) > 0 || len(f.AR) > 0:
+		return nil, model.Invalid(job.field, "needs moving-average input, and so cannot go with `AR` or `Tones`")
+	case !f.Algorithm.IsLMS() && !f.IsFiniteNLMS():
+		return nil, model.Invalid(job.field, "needs an `Algorithm` with exact moments: lms, nlms on input of "+
+			"a finite law, or a recursion file")
 	case !f.HasPlant() && !f.IsRational():
 		return nil, model.Invalid(job.field,
 			"needs the exact Wiener solution, which is found for up to 24 taps and lists of up to 64")
 	}
 	r, err := m.symbolicRecursion()
+	if err == nil && r.Rounded {
+		r, err = m.rounded(job, r)
+	}
 	if errors.Is(err, moments.ErrTooLarge) {
 		err = fmt.Errorf("`%s`: %w: %v", job.field, exact.ErrOutOfReach, err)
 	}
 	return r, err
+}
+
+// rounded returns a recursion whose irrational constants have the job's digits.
+func (m Method) rounded(job Job, r *moments.Recursion) (*moments.Recursion, error) {
+	switch {
+	case job.digits == 0:
+		return nil, model.Invalid(job.field, "needs rational numbers, and this algorithm has an irrational constant, "+
+			"such as the mean size of a Gaussian sample: ask for `Digits` instead")
+	case m.Described() == nil: // its builder chose the digits
+		return r, nil
+	}
+	return m.Described().Recursion(model.Symbols{Digits: job.digits})
 }
 
 // Load quickly returns the share of a job's limit on states that the model would take, or why it
