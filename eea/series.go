@@ -47,7 +47,9 @@ func (q *inquiry) series(ctx context.Context, m precise.Method) (*report.Answer,
 		if err != nil {
 			return nil, err
 		}
-		if ia.First == s.First { // or else IA is wrong from its first term, and has no place in the table
+		if ia.First != s.First {
+			answer.Note("ia_other_pole", "IA's series start at beta^%d instead, and are left out.", ia.First)
+		} else {
 			all = append(all, namedSeries{"mse_ia", ia.MSE}, namedSeries{"msd_ia", ia.MSD})
 			addFirstFault(answer, "mse", s.First, s.MSE, ia.MSE)
 			if !q.lacks("msd") {

@@ -173,11 +173,11 @@ func (q *inquiry) otherWays(ctx context.Context, r Request) (ways []Suggestion) 
 	case r.Symbolic:
 		r.Symbolic, r.Compare, r.Series = false, false, 3
 		add(r, "the first terms in beta", "`Series: 3` in place of `Symbolic`")
-		return ways
+		return q.orSimulation(ctx, r, ways)
 	case r.Series > 0:
 		r.Series = min(r.Series-1, 3)
 		add(r, "fewer terms", fmt.Sprintf("`Series: %d`", r.Series))
-		return ways
+		return q.orSimulation(ctx, r, ways)
 	case r.Certify:
 		r.Certify, r.Digits = false, cmp.Or(r.Digits, certifiedDigits)
 		add(r, "digits that are confirmed but not proved", "`Digits` in place of `Certify`")
@@ -197,6 +197,11 @@ func (q *inquiry) otherWays(ctx context.Context, r Request) (ways []Suggestion) 
 			}
 		}
 	}
+	return q.orSimulation(ctx, r, ways)
+}
+
+// orSimulation ends some ways with the simulation of a request, if it has one.
+func (q *inquiry) orSimulation(ctx context.Context, r Request, ways []Suggestion) []Suggestion {
 	if simulation, exists := q.simulationOf(ctx, r); exists {
 		ways = append(ways, simulation)
 	}

@@ -133,7 +133,9 @@ func latexText(text string) string {
 }
 
 // isAccented reports whether r is one of the letters of Latin-1 that TeX's usual fonts have.
-func isAccented(r rune) bool { return 'À' <= r && r <= 'ÿ' && !strings.ContainsRune("ÐÞðþ×÷", r) }
+func isAccented(r rune) bool {
+	return 'À' <= r && r <= 'ÿ' && !strings.ContainsRune("ÐÞðþ×÷", r)
+}
 
 func latexCharacter(r rune) string {
 	if name, isGreek := greekName(string(r)); isGreek {

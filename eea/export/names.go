@@ -24,8 +24,8 @@ const reserved = `False None True and as assert async await break class continue
 	for from global if import in is lambda nonlocal not or pass raise return try while with yield
 	arguments case catch classdef do elseif end end_try_catch end_unwind_protect endarguments endclassdef
 	endenumeration endevents endfor endfunction endif endmethods endparfor endproperties endspmd endswitch
-	endwhile function nargin nargout otherwise parfor persistent spmd switch until unwind_protect
-	unwind_protect_cleanup varargin varargout
+	endwhile enumeration events function methods nargin nargout otherwise parfor persistent properties spmd
+	switch until unwind_protect unwind_protect_cleanup varargin varargout
 	A Add P Rational S SparseMatrix Symbol b b_first defaults entries first_steps full msd msd_constant
 	msd_constant_first msd_ia mse mse_constant mse_constant_first mse_ia part states y0 zeros`
 

@@ -130,6 +130,11 @@ func describe(s *system.System, hasMSD bool) []string {
 	case s.Model != nil:
 		notes[0] += " w0, w1, ... are the deviations w* - w."
 	}
+	if s.Period() > 1 {
+		const format = "phase1(k) is 1 where k mod %d is 1, and otherwise 0, and wave1(k) is %[1]d phase1(k) - 1. " +
+			"The fixed point is the steady state's mean over a period."
+		notes = append(notes, fmt.Sprintf(format, s.Period()))
+	}
 	if !hasMSD {
 		notes = append(notes, "The file measures no deviation, so there is no MSD.")
 	}

@@ -39,11 +39,7 @@ func (m Method) Keeping(names []string) (Method, error) {
 		case isPart:
 			*part = true
 		default:
-			choices := []string{"sigma2", "gamma", "b", "a", "wstar"}
-			for _, parameter := range own {
-				choices = append(choices, monomial.Written(parameter))
-			}
-			return m, model.Invalid("Symbols", "%s is not one of %s", monomial.Quoted(name), strings.Join(choices, ", "))
+			return m, unknownSymbol(name, own)
 		}
 	}
 	m.symbols.Parameters = strings.Join(parameters, " ")
@@ -54,6 +50,16 @@ func (m Method) Keeping(names []string) (Method, error) {
 	return m, nil
 }
 
+func unknownSymbol(name string, parameters []string) error {
+	choices := []string{"sigma2", "gamma", "b", "a", "wstar"}
+	for _, parameter := range parameters {
+		if !slices.Contains(choices, parameter) {
+			choices = append(choices, monomial.Written(parameter))
+		}
+	}
+	return model.Invalid("Symbols", "%s is not one of %s", monomial.Quoted(name), strings.Join(choices, ", "))
+}
+
 // checkRead refuses a symbol that the recursion does not hold.
 func (m Method) checkRead(r *moments.Recursion) error {
 	held := map[string]bool{}
@@ -61,7 +67,7 @@ func (m Method) checkRead(r *moments.Recursion) error {
 	for _, v := range r.Variables {
 		constants = append(constants, v.Initial)
 		for _, t := range v.Terms {
-			constants = append(constants, t.Coefficient)
+			constants = append(append(constants, t.Coefficient), t.Cycle...)
 			if t.Sample.Source != moments.NoSource {
 				constants = append(constants, r.Sources[t.Sample.Source].Moment(2))
 			}

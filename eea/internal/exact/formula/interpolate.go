@@ -38,8 +38,9 @@ const (
 )
 
 var (
-	errTooManySymbols = fmt.Errorf("`Symbols`: %w: the result would be far too long to read", exact.ErrOutOfReach)
-	errUnlucky        = errors.New("a random point was a special one, so the formula was not found")
+	errTooManySymbols = fmt.Errorf("`Symbols`: %w: the result would take too many terms or too much work",
+		exact.ErrOutOfReach)
+	errUnlucky = errors.New("a random point was a special one, so the formula was not found")
 )
 
 // interpolate returns the least common denominator of some functions, and then their numerators. The

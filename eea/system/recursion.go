@@ -15,3 +15,6 @@ func (s *System) Constants() []monomial.Poly {
 	}
 	return constants
 }
+
+// Period returns the number of steps after which the recursion's coefficients repeat.
+func (s *System) Period() int { return s.closure.Recursion().Period() }
