@@ -19,7 +19,7 @@ func (m Method) Keeping(names []string) (Method, error) {
 		return m, nil
 	}
 	if m.Described() == nil {
-		return m, model.Invalid("Symbols", "names parts of a model, and so cannot go with a `Recursion`")
+		return m, model.Invalid("Symbols", "names parts of a model, and so cannot go with a recursion from a builder")
 	}
 	parts := map[string]*bool{
 		"sigma2": &m.symbols.NoiseVar, "gamma": &m.symbols.Moments,

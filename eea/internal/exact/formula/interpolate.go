@@ -170,10 +170,15 @@ func (z *interpolation) free(s int) error {
 		z.polys[i], err = z.extended(z.polys[i], s, func(n, power int) uint64 { return found[n][i][power] })
 		monomials += len(z.polys[i])
 	}
-	if monomials > mostMonomials {
+	switch {
+	case err != nil:
+		return err
+	case monomials > mostMonomials:
 		return errTooManySymbols
+	case len(z.polys[0]) == 0:
+		return errUnlucky
 	}
-	return err
+	return nil
 }
 
 // budget spends what freeing a symbol will take. Each later one takes at least as many lines.
