@@ -53,6 +53,11 @@ type run struct {
 // Run returns the graph of a file's text. A fault in it is a *graph.LineError, unless the file as a
 // whole lacks something.
 func Run(text string, s Surroundings) (*graph.Graph, error) {
+	if before, _, hasNUL := strings.Cut(text, "\x00"); hasNUL { // which Starlark would take for the end
+		return nil, &graph.LineError{
+			Line: 1 + strings.Count(before, "\n"), Err: errors.New("this holds a NUL: save the file as plain text, in UTF-8"),
+		}
+	}
 	options := &syntax.FileOptions{While: true, TopLevelControl: true, GlobalReassign: true, Set: true}
 	file, err := options.Parse("", text, 0)
 	if err != nil {

@@ -22,6 +22,7 @@ func load(text string) (*graph.Graph, error) {
 func TestAMistakeGetsItsLineItsCauseAndAWayOn(t *testing.T) {
 	for line, want := range map[string]string{
 		"y = e ** 2":                        "write e * e",
+		"# \x00":                            "NUL",
 		"y = e ^ 2":                         "write e * e",
 		"y = X @ w":                         "dot(a, b)",
 		"y = X' * w":                        "dot(X, w)",
