@@ -16,6 +16,7 @@ import (
 type part struct {
 	frame
 	isStart bool
+	tapes   int // in a population
 	moves   int // of each tape, at each step of an annealing
 	shares  []*partShare
 }
@@ -27,6 +28,7 @@ type partShare struct {
 	windows float64 // in the part
 	// Each population gives a hazard for the whole part, and a rare.Reading's freedom.
 	hazards, freedoms []float64
+	farReadings       int // that met their floor far above this step size
 }
 
 const (
@@ -52,14 +54,13 @@ const (
 
 // layOut takes the first readings of every part. It doubles the lead until that is long enough.
 func (a *assessment) layOut(ctx context.Context) error {
+	if isSafe, err := a.screen(ctx); isSafe || err != nil {
+		return err
+	}
 	longest := max(mostLead, mostLeadSpans*a.subject.shape().span, 2*a.lead)
 	for {
 		a.parts = a.newParts()
-		var jobs []job
-		for _, p := range a.parts {
-			jobs = append(jobs, slices.Repeat([]job{{p, len(p.shares)}}, pilotReadings)...)
-		}
-		if err := a.read(ctx, jobs, len(jobs)); err != nil {
+		if err := a.readPilots(ctx, a.parts); err != nil {
 			return err
 		}
 		step := a.lastCramped()
@@ -71,6 +72,31 @@ func (a *assessment) layOut(ctx context.Context) error {
 			return slowDivergence{a.steps[step].beta}
 		}
 	}
+}
+
+// screen reports whether every step size of a long filter is far below any risk. Small populations show that
+// in a sixteenth of the time. They read too low, but by far less than the risk falls over that distance.
+func (a *assessment) screen(ctx context.Context) (isSafe bool, _ error) {
+	const shortSpan, saving = 64, 4
+	if a.subject.shape().span <= shortSpan {
+		return false, nil
+	}
+	a.parts = a.newParts()
+	for _, p := range a.parts {
+		p.tapes /= saving
+		p.moves /= saving
+	}
+	err := a.readPilots(ctx, a.parts)
+	isNear := func(s *partShare) bool { return s.farReadings < pilotReadings }
+	return !slices.ContainsFunc(a.parts, func(p *part) bool { return slices.ContainsFunc(p.shares, isNear) }), err
+}
+
+func (a *assessment) readPilots(ctx context.Context, parts []*part) error {
+	var jobs []job
+	for _, p := range parts {
+		jobs = append(jobs, slices.Repeat([]job{{p, len(p.shares)}}, pilotReadings)...)
+	}
+	return a.read(ctx, jobs, len(jobs))
 }
 
 // A slowDivergence is too gradual for a window, at some step size and perhaps at larger ones.
@@ -116,7 +142,7 @@ func when(condition bool, count int) int {
 
 // newPart takes the step sizes that have any updates in it.
 func (a *assessment) newPart(f frame, stretch func(sized) (at station, updates int)) *part {
-	p := &part{frame: f, moves: leastMoves + a.subject.shape().span/spansToAddMove}
+	p := &part{frame: f, tapes: tapes, moves: leastMoves + a.subject.shape().span/spansToAddMove}
 	for i, s := range a.steps {
 		at, updates := stretch(s)
 		at.beta = s.beta
@@ -187,6 +213,7 @@ func (a *assessment) read(ctx context.Context, jobs []job, foreseen int) error {
 			share.hazards = append(share.hazards, -share.windows*math.Log1p(-min(r.Chance, nearlyAll)))
 			if share.beta < farBelow*r.Reached {
 				r.Freedom = 1
+				share.farReadings += when(r.MetFloor, 1)
 			}
 			share.freedoms = append(share.freedoms, r.Freedom)
 		}
@@ -197,7 +224,7 @@ func (a *assessment) read(ctx context.Context, jobs []job, foreseen int) error {
 // anneal returns the chances of a window, given that its run has survived so far.
 func (a *assessment) anneal(ctx context.Context, j job, g *random.Generator, progress func(float64)) []rare.Reading {
 	const negligible = 1e-2 // of the least risk
-	settings := rare.Settings{Tapes: tapes, Moves: j.moves, Floor: 1, Progress: progress}
+	settings := rare.Settings{Tapes: j.tapes, Moves: j.moves, Floor: 1, Progress: progress}
 	var stations []station
 	var betas []float64
 	for _, share := range j.shares[:j.depth] {

@@ -159,7 +159,7 @@ func (a *assessment) lack(share *partShare, tolerance float64) int {
 
 // stirMore takes the readings of a part again, with more moves, if they scatter too much.
 func (a *assessment) stirMore(ctx context.Context) error {
-	var jobs []job
+	var stirred []*part
 	for _, p := range a.parts {
 		at := slices.IndexFunc(p.shares, a.isScattered)
 		if at < 0 {
@@ -173,9 +173,9 @@ func (a *assessment) stirMore(ctx context.Context) error {
 		for _, share := range p.shares[at:] {
 			share.hazards, share.freedoms = nil, nil
 		}
-		jobs = append(jobs, slices.Repeat([]job{{p, len(p.shares)}}, pilotReadings)...)
+		stirred = append(stirred, p)
 	}
-	return a.read(ctx, jobs, len(jobs))
+	return a.readPilots(ctx, stirred)
 }
 
 func (a *assessment) isScattered(share *partShare) bool {

@@ -25,7 +25,7 @@ func Anneal(ctx context.Context, event Event, betas []float64, s Settings, g *ra
 				s.Progress(min(1, max(a.logZ/math.Log(s.Floor), math.Log(a.beta/top)/math.Log(betas[len(betas)-1]/top))))
 			}
 			if !isAlive {
-				last = Reading{Freedom: a.freedom(), Reached: a.beta}
+				last = Reading{Freedom: a.freedom(), Reached: a.beta, MetFloor: a.logZ <= math.Log(s.Floor)}
 			}
 		}
 		if isAlive {

@@ -52,4 +52,6 @@ type Reading struct {
 	Freedom float64
 	// Reached is the beta of that share: the one that was wanted, or the one at which the floor was met.
 	Reached float64
+	// MetFloor is false if the population came to that beta, or if no tape could go below it.
+	MetFloor bool
 }
