@@ -44,7 +44,7 @@ func (q *inquiry) planSystem(ctx context.Context) (work, error) {
 			return nil, err
 		}
 		if r, _ := m.Recursion(); r != nil && r.Rounded && !q.Format.IsNumeric() {
-			answer.Assume("rounded_constants", "its irrational constants rounded, though to more digits than a float64 has")
+			answer.Assume("rounded_constants", "its irrational constants rounded, beyond the digits of a float64")
 			s.Standing, s.Assumptions = string(answer.Standing), answer.AssumptionTexts()
 		}
 		answer.System = s

@@ -24,11 +24,13 @@ func diffusing(nodes int) design {
 		for n := range nodes {
 			x := gaussianSource(b, fmt.Sprint("x", n), 1).Filter(moments.Number(1), moments.Number(float64(3-nodes)/2))
 			w = append(w, b.State(fmt.Sprint("w", n), moments.Number(1)))
-			e = append(e, b.Define(fmt.Sprint("e", n), x(0).Times(w[n]).Plus(gaussianSource(b, fmt.Sprint("v", n), 0.01)(0))))
+			v := gaussianSource(b, fmt.Sprint("v", n), 0.01)
+			e = append(e, b.Define(fmt.Sprint("e", n), x(0).Times(w[n]).Plus(v(0))))
 			adapted = append(adapted, w[n].Minus(moments.Step().Times(x(0), e[n])))
 		}
 		for n := range nodes {
-			b.Update(w[n], adapted[n].Times(moments.Number(0.75)).Plus(adapted[(n+1)%nodes].Times(moments.Number(0.25))))
+			next := adapted[(n+1)%nodes]
+			b.Update(w[n], adapted[n].Times(moments.Number(0.75)).Plus(next.Times(moments.Number(0.25))))
 		}
 		return b.Recursion(e[0], w...)
 	}

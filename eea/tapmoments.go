@@ -76,9 +76,10 @@ func (c *curve) addHigherMoments(ctx context.Context, degree int, spread bool) e
 	}
 	for _, column := range tapColumns(degree) {
 		values := make([]report.Value, t.Taps())
-		c.add([]report.Column{column.column(t.Taps())}, func(row []report.Value, _ method.Point) ([]report.Value, error) {
+		cells := func(row []report.Value, _ method.Point) ([]report.Value, error) {
 			return append(row, column.fill(values, t)), nil
-		}, nil)
+		}
+		c.add([]report.Column{column.column(t.Taps())}, cells, nil)
 	}
 	return nil
 }

@@ -39,7 +39,8 @@ func TestSteadyMomentsEndTheCurve(t *testing.T) {
 	const rounding = 5e-8 // of eight digits, which is all that a skewness keeps beside so large a mean
 	for _, o := range []eea.Options{{}, {IA: true}, {Order: 2}} {
 		for degree := 1; degree <= 5; degree++ {
-			r := eea.Request{Question: eea.AskSteady, Options: o, Model: leaky(), Beta: model.Numbers(0.05), Moment: degree}
+			r := eea.Request{Question: eea.AskSteady, Options: o, Model: leaky(), Moment: degree}
+			r.Beta = model.Numbers(0.05)
 			steady := askTapFigures(t, r)
 			r.Question, r.Iterations = eea.AskCurve, 500
 			curve := askTapFigures(t, r)

@@ -153,7 +153,8 @@ func withIndex(name string, s monomial.Symbol) string {
 
 // renamed returns the symbols whose identifiers are not their names.
 func (n *Names) renamed() []monomial.Symbol {
-	return slices.DeleteFunc(slices.Clone(n.symbols), func(s monomial.Symbol) bool { return n.Identifier(s) == s.String() })
+	keepsName := func(s monomial.Symbol) bool { return n.Identifier(s) == s.String() }
+	return slices.DeleteFunc(slices.Clone(n.symbols), keepsName)
 }
 
 // Legend has a sentence for each identifier that is not the name of its symbol.

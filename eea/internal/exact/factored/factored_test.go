@@ -17,13 +17,14 @@ func symbol(name string) monomial.Poly {
 func TestFractionsAreWrittenShortly(t *testing.T) {
 	n, beta, p, q := monomial.Int, moments.Beta().Poly(), symbol("p"), symbol("q")
 	line := func(constant, slope int64, x monomial.Poly) monomial.Poly { return n(constant).Add(n(slope).Mul(x)) }
+	three := line(1, -1, p).Mul(line(2, 1, q)).Mul(line(1, 1, beta.Mul(p.Add(q))))
 	for want, f := range map[string][2]monomial.Poly{
 		"0":                                  {{}, n(1)},
 		"0.01*beta / (2 - 3*beta)":           {beta, line(200, -300, beta)},
 		"-2*p / (3*q^2)":                     {n(-2).Mul(p), n(3).Mul(q).Mul(q)},
 		"1 / (3*(1 + p)^3)":                  {n(1), n(3).Mul(line(1, 1, p).Pow(3))},
 		"10000*(1.2345 - 0.0007*beta)":       {line(12345, -7, beta), n(1)},
-		"(1 - p)*(2 + q)*(1 + beta*(p + q))": {line(1, -1, p).Mul(line(2, 1, q)).Mul(line(1, 1, beta.Mul(p.Add(q)))), n(1)},
+		"(1 - p)*(2 + q)*(1 + beta*(p + q))": {three, n(1)},
 	} {
 		got, err := Fraction(t.Context(), formula.Fraction{Numerator: f[0], Denominator: f[1]})
 		if err != nil || got.String() != want {
