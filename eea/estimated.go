@@ -87,7 +87,7 @@ func (q *inquiry) simulatedSteady(ctx context.Context) (Steady, error) {
 		return Steady{}, err
 	}
 	bound, err := q.analysis.trueBound(ctx, 2, math.MaxFloat64)
-	return Steady{answer.Basis, states, bound.betaMax}, err
+	return Steady{Basis: answer.Basis, States: states, BetaMax: bound.betaMax}, err
 }
 
 var errDiverges = errors.New("the filter diverges")

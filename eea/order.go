@@ -17,14 +17,16 @@ const autoMemory = 2 << 30
 type settling struct {
 	auto      bool
 	analysis  *Analysis // at the last order that fitted in memory
+	stride    int       // between the orders
 	tolerance float64
 	change    float64 // the largest relative change from the order before; +Inf if there was none
-	met       bool    // the last two changes were within the tolerance
+	met       bool    // the last changes were within the tolerance
 }
 
 // settle calls evaluate with the inquiry's analysis. Under AutoOrder it evaluates some figures at
-// orders 0, 2, 4, ... (an odd order equals the one below) until two successive changes are within
-// the tolerance, or the next order does not fit. The last call that succeeds is for the order returned.
+// rising orders until the changes over the last three have been within the tolerance, or the next order
+// does not fit. It skips the odd orders where they equal those below. The last call that succeeds is for
+// the order returned.
 func (q *inquiry) settle(evaluate func(*Analysis) ([]float64, error)) (settling, error) {
 	a := q.analysis
 	if !q.AutoOrder {
@@ -34,22 +36,30 @@ func (q *inquiry) settle(evaluate func(*Analysis) ([]float64, error)) (settling,
 	if q.MaxMemory == 0 {
 		a = a.within(autoMemory)
 	}
-	s := settling{auto: true, tolerance: q.tolerance(), change: math.Inf(1)}
+	s := settling{auto: true, stride: 2, tolerance: q.tolerance(), change: math.Inf(1)}
+	if r, err := a.subject.Recursion(); err == nil && r.HasOddOrders() {
+		s.stride = 1
+	}
+	const quietOrders = 3
 	var last []float64
-	for order := 0; !s.met; order += 2 {
+	for order, quiet := 0, 0; !s.met; order += s.stride {
 		next := a.AtOrder(order).by(q.Method)
 		figures, err := evaluate(next)
 		switch {
 		case order > 0 && errors.Is(err, ErrTooLarge):
 			return s, nil
 		case errors.Is(err, ErrOrderTooLow):
-			s.change = math.Inf(1)
+			s.change, quiet = math.Inf(1), 0
 			continue
 		case err != nil:
 			return s, err
 		case order > 0:
-			change := largestChange(last, figures)
-			s.met, s.change = max(change, s.change) < s.tolerance, change
+			s.change = largestChange(last, figures)
+			quiet += s.stride
+			if !(s.change < s.tolerance) {
+				quiet = 0
+			}
+			s.met = quiet >= quietOrders
 		}
 		s.analysis, last = next, figures
 	}
@@ -76,12 +86,12 @@ func (s settling) addTo(answer *report.Answer) {
 	}
 	order := s.analysis.options.Order
 	answer.Add("order", "order", report.Int(order), "chosen by `Order: auto`")
-	since := fmt.Sprint("relative, from order ", order-2)
+	since := fmt.Sprint("relative, from order ", order-s.stride)
 	answer.Add("order_change", when(order > 0, "last change"), report.Float(s.change, 2), since)
 	answer.Add("settled", "", report.Bool(s.met), "")
 	if !s.met {
 		memory := humanize.IBytes(uint64(s.analysis.subject.MaxMemory))
 		answer.Note("order_unsettled", "The result did not settle to within %g: order %d does not fit in %s. "+
-			"A larger `MaxMemory` may let it go on.", s.tolerance, order+2, memory)
+			"A larger `MaxMemory` may let it go on.", s.tolerance, order+s.stride, memory)
 	}
 }

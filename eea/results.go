@@ -28,6 +28,8 @@ type Stability struct {
 	// BetaMax is the smallest step size at which the moments stop decaying. If it is exact it
 	// has 9 digits. Under IA or an order it is too high, and is not a safe step size.
 	BetaMax float64
+	// BetaMin is 0, unless a recursion of the user's is stable only in a window, from it to BetaMax.
+	BetaMin float64
 	// Interval holds the exact bound with 95% confidence, if BetaMax is an estimate by particles.
 	Interval [2]float64
 	// BetaMaxIA is the bound under the independence assumption, or NaN if that is out of reach.
@@ -62,7 +64,7 @@ func (a *Analysis) Stability(ctx context.Context, o StabilityOptions) (Stability
 	if err != nil {
 		return Stability{}, q.refusal(ctx, err)
 	}
-	return Stability{answer.Basis, s.BetaMax, s.Interval, s.BetaMaxIA, s.Decays, s.States}, nil
+	return Stability{answer.Basis, s.BetaMax, s.BetaMin, s.Interval, s.BetaMaxIA, s.Decays, s.States}, nil
 }
 
 // A SteadyState is the limit of the learning curve at the step size Beta: its MSE, EMSE, MSD and
@@ -76,6 +78,7 @@ type Steady struct {
 	States []SteadyState
 	// BetaMax is by the same method. Beside a simulation it is rough, or NaN if no method has it.
 	BetaMax float64
+	BetaMin float64 // as in a Stability
 }
 
 // Steady returns the steady state at each step size: exact where that fits, and otherwise an

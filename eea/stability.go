@@ -111,6 +111,7 @@ func (q *inquiry) stabilityBy(ctx context.Context, m method.Bounder) (method.Sta
 		answer.Detail += fmt.Sprintf(" (%d states)", s.States)
 	}
 	addHeadline(answer, s.BetaMax, a.isPlainNLMS())
+	addBetaMin(answer, s.BetaMin)
 	if err := q.addBounds(ctx, answer, a, s); err != nil {
 		return s, nil, err
 	}
@@ -141,6 +142,12 @@ func addHeadline(answer *report.Answer, betaMax float64, isPlainNLMS bool) {
 		remark = "an approximation"
 	}
 	answer.Add("beta_max", "beta_max", report.Float(betaMax, digits), remark)
+}
+
+func addBetaMin(answer *report.Answer, betaMin float64) {
+	if betaMin > 0 {
+		answer.Add("beta_min", "beta_min", report.Float(betaMin, boundDigits), "smaller steps are unstable too")
+	}
 }
 
 // drawRates draws rho against beta, with IA's beside it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"eea/eea/chart"
@@ -79,7 +80,7 @@ func (q *inquiry) sweep(ctx context.Context, a *Analysis, steps []float64) (Stea
 	if err != nil {
 		return Steady{}, err
 	}
-	s := Steady{Basis: a.basisOf(m), BetaMax: solver.BetaMax()}
+	s := Steady{Basis: a.basisOf(m), BetaMax: solver.BetaMax(), BetaMin: method.BetaMin(solver)}
 	if q.Best && len(steps) == 0 {
 		s.States = make([]SteadyState, 1)
 		s.States[0], err = a.subject.Best(ctx, solver)
@@ -103,6 +104,7 @@ type steadyColumn struct {
 	steps   []float64
 	rows    []steadyRow
 	betaMax report.Value
+	betaMin float64
 	states  []SteadyState // nil for many digits
 }
 
@@ -123,8 +125,11 @@ func (q *inquiry) steadyColumn(ctx context.Context, a *Analysis, steps []float64
 		return c, err
 	}
 	s, err := q.sweep(ctx, a, steps)
-	c := steadyColumn{Basis: s.Basis, steps: stepsOf(s.States), states: s.States}
+	c := steadyColumn{Basis: s.Basis, steps: stepsOf(s.States), states: s.States, betaMin: s.BetaMin}
 	c.betaMax = report.Float(s.BetaMax, boundDigits)
+	if math.IsInf(s.BetaMax, 1) {
+		c.betaMax = report.Missing("none")
+	}
 	for _, state := range s.States {
 		c.rows = append(c.rows, steadyRow{
 			stable:        state.Stable,
@@ -217,6 +222,7 @@ func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 		return nil, err
 	}
 	answer.Add("beta_max", "beta_max", own.betaMax, when(a.options.truncates() && !a.isPlainNLMS(), unsafeRemark))
+	addBetaMin(answer, own.betaMin)
 	marks := []chart.Mark{{Name: a.options.name() + " bound", At: own.betaMax.Float()}}
 	runs := !q.Best || steps[0] > 0 // no filter runs at the limit of small steps
 	if q.Compare && runs {
@@ -266,6 +272,10 @@ func addBest(answer *report.Answer, beta float64) {
 }
 
 func noSteadyState(beta float64, c steadyColumn) error {
+	if c.betaMin > 0 {
+		const format = "`Beta`: %g has no steady state, since only step sizes from %.7g to %s are stable"
+		return fmt.Errorf(format, beta, c.betaMin, c.betaMax.Whole())
+	}
 	if beta == 0 {
 		return fmt.Errorf("`Beta`: a filter that does not adapt has no steady state under drift; "+
 			"use a step size between 0 and beta_max = %s", c.betaMax.Whole())

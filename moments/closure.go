@@ -38,8 +38,9 @@ type Options struct {
 
 	CountOnly bool // for Estimate: the closure is one that CountStates would make
 
-	phases []int // of the seeds, if not all 0
-	period int   // that those refer to
+	phases    []int // of the seeds, if not all 0
+	period    int   // that those refer to
+	mostNodes int   // if positive, a search stops beyond them
 }
 
 func (o Options) phaseOf(seed int) int {
@@ -134,11 +135,10 @@ func explore(ctx context.Context, r *Recursion, o Options) (*plan, *graph, error
 	if o.MaxMemory == 0 {
 		o.MaxMemory = machine.Memory(0)
 	}
-	p, size, err := survey(r, o)
-	if err != nil {
-		return nil, nil, err
+	p, size, g, err := survey(ctx, r, o)
+	if err == nil && g == nil {
+		g, err = p.discover(ctx, o, size)
 	}
-	g, err := p.discover(ctx, o, size)
 	return p, g, err
 }
 

@@ -94,6 +94,10 @@ type counter struct {
 	parities  []paritySet // of each variable
 	widest    int         // the most samples that multiply one variable in one definition
 	white     bool        // u(k) -> (-1)^k u(k) is a symmetry, so half of the alphas vanish
+
+	joint    *jointCounter // nil unless several sources multiply the variables
+	halvings int           // by the symmetries of those sources, beyond that of all together
+	isSkewed bool          // some of them is, so that alphas of any degree can occur
 }
 
 func newCounter(r *Recursion, d *degrees, o Options) *counter {
@@ -109,8 +113,14 @@ func newCounter(r *Recursion, d *degrees, o Options) *counter {
 			c.widest = max(c.widest, len(b.terms))
 		}
 	}
+	sources := d.multipliers()
+	c.isSkewed = slices.ContainsFunc(sources, func(s int) bool { return r.Sources[s].Law.skewed != nil })
+	if len(sources) > 1 && o.Order != 0 {
+		c.joint = newJointCounter(r, d)
+		c.halvings = max(0, symmetries(r, sources)-count(!c.isSkewed))
+	}
 	// At order 0 the only alpha is 0, which no symmetry removes.
-	c.white = o.Order != 0 && !slices.ContainsFunc(c.parities[One+1:], paritySet.mixesLags)
+	c.white = o.Order != 0 && !c.isSkewed && !slices.ContainsFunc(c.parities[One+1:], paritySet.mixesLags)
 	return c
 }
 
@@ -135,7 +145,7 @@ func (c *counter) size(p *plan) (size Size) {
 
 // rowLength returns about how many entries are in the row of each node of a product.
 func (c *counter) rowLength(p *plan, at *product) int {
-	entries := len(at.plain)
+	entries := len(at.plain) + len(at.stays)
 	for _, m := range at.moves {
 		entries += count(len(p.products[m.target].factors) == len(at.factors))
 	}
@@ -165,7 +175,7 @@ func (c *counter) correct(size Size) Size {
 			lags++
 		}
 	}
-	if !c.white || c.widest > 1 || c.options.Order != Unlimited || lags < leastLags {
+	if !c.white || c.joint != nil || c.widest > 1 || c.options.Order != Unlimited || lags < leastLags {
 		return size
 	}
 	// Each fit is a share for each lag, and the number of lags at which it would start.
@@ -209,11 +219,23 @@ func (c *counter) nodes(factors []Var) float64 {
 		byDegree = convolve(byDegree, own, highest)
 	}
 
+	if c.joint != nil {
+		own := make([]int32, len(c.most))
+		for slot, most := range c.most {
+			own[slot] = min(most, newer[slot], older[slot])
+		}
+		joint := c.jointAlphas(factors, own, highest)
+		byDegree = byDegree[:min(len(byDegree), len(joint))]
+		for degree := range byDegree {
+			byDegree[degree] = min(byDegree[degree], joint[degree])
+		}
+	}
+
 	even, odd := c.degreeParities(factors)
 	nodes := 0.0
 	for degree, n := range byDegree {
 		if degree%2 == 0 && even || degree%2 == 1 && odd {
-			nodes += n
+			nodes += math.Ldexp(n, -min(c.halvings, degree)) // a few samples feel few of the symmetries
 		}
 	}
 	if c.white {
@@ -237,6 +259,9 @@ func (c *counter) highestDegree(factors []Var) int {
 
 // degreeParities reports whether a product's alphas can have an even degree, and an odd one.
 func (c *counter) degreeParities(factors []Var) (even, odd bool) {
+	if c.isSkewed {
+		return true, true
+	}
 	even = true
 	for _, v := range factors {
 		flips := c.parities[v].hasDegree(oddDegree)
@@ -287,4 +312,21 @@ func convolve(a, b []float64, highest int) []float64 {
 		}
 	}
 	return product
+}
+
+// HasOddOrders reports whether an odd order can differ from the one below, as with a skewed law or a mean.
+func (r *Recursion) HasOddOrders() bool {
+	r = r.remembered()
+	sets := paritiesOf(r)
+	for v, variable := range r.Variables {
+		if variable.Kind == State && sets[v].hasDegree(0) && sets[v].hasDegree(oddDegree) {
+			return true
+		}
+		for _, t := range variable.Terms {
+			if s := t.Sample; s.Source != NoSource && t.Of != One && r.Sources[s.Source].Law.skewed != nil {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -91,9 +91,15 @@ func (p *plan) discover(ctx context.Context, o Options, expected Size) (*graph, 
 		g.pieces, done = append(g.pieces, made...), done+len(rows)
 		made, madeKeys, makingKeys = making, makingKeys, madeKeys
 
-		bytes := o.closingBytes(Size{Nodes: float64(len(g.keys)), Entries: float64(g.entries)})
-		if bytes > float64(o.MaxMemory) || g.entries > math.MaxUint32/2 || slices.ContainsFunc(expanders, func(x expander) bool { return x.overflow }) {
-			return nil, &TooLargeError{Size: expected, Bytes: bytes, Limit: o.MaxMemory, AtLeast: true}
+		found := Size{Nodes: float64(len(g.keys)), Entries: float64(g.entries)}
+		bytes := o.closingBytes(found)
+		isFull := bytes > float64(o.MaxMemory) || g.entries > math.MaxUint32/2
+		if 0 < o.mostNodes && (o.mostNodes < len(g.keys) || int64(trialEntries*o.mostNodes) < g.entries) {
+			isFull = true
+		}
+		if isFull || slices.ContainsFunc(expanders, func(x expander) bool { return x.overflow }) {
+			found.States = found.Nodes * expected.States / expected.Nodes
+			return nil, &TooLargeError{Size: found, Bytes: bytes, Limit: o.MaxMemory, AtLeast: true}
 		}
 		if o.Progress != nil {
 			o.Progress(min(1, float64(done)/expected.Nodes))

@@ -1,8 +1,10 @@
 package moments
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -63,7 +65,7 @@ func formatBytes(n float64) string {
 // Estimate returns the size of a closure and its peak memory in bytes, or the
 // *TooLargeError with which Close would refuse it. MaxMemory must be set.
 func Estimate(r *Recursion, o Options) (Size, float64, error) {
-	_, size, err := survey(r, o)
+	_, size, _, err := survey(context.Background(), r, o) // it does no long work
 	return size, o.bytes(size), err
 }
 
@@ -77,10 +79,10 @@ const (
 )
 
 // survey plans a closure and estimates its size. Each step is costlier than the one
-// before, and runs only if the model may still fit.
-func survey(r *Recursion, o Options) (*plan, Size, error) {
-	refuse := func(size Size, bytes float64, atLeast bool) (*plan, Size, error) {
-		return nil, size, &TooLargeError{size, bytes, o.MaxMemory, atLeast}
+// before, and runs only if the model may still fit. It returns the graph too, if it has had to find that.
+func survey(ctx context.Context, r *Recursion, o Options) (*plan, Size, *graph, error) {
+	refuse := func(size Size, bytes float64, atLeast bool) (*plan, Size, *graph, error) {
+		return nil, size, nil, &TooLargeError{size, bytes, o.MaxMemory, atLeast}
 	}
 	products := 1.0
 	states := 0
@@ -94,7 +96,14 @@ func survey(r *Recursion, o Options) (*plan, Size, error) {
 	if float64(slots*len(r.Variables)) > mostCells {
 		return refuse(Size{States: products}, products*productBytes, true)
 	}
-	c := newCounter(r, newDegrees(r), o)
+	d := newDegrees(r)
+	var c *counter
+	if len(d.multipliers()) > 1 {
+		simpler := r.remembered()
+		c = newCounter(simpler, newDegrees(simpler), o)
+	} else {
+		c = newCounter(r, d, o)
+	}
 	watched := r.Watched()
 	rough := products * c.nodes(slices.Repeat(watched[len(watched)-1:], o.level()))
 	guess := c.correct(Size{rough, 2.3 * rough, 7 * rough})
@@ -103,17 +112,66 @@ func survey(r *Recursion, o Options) (*plan, Size, error) {
 	if isFarTooLarge || isTooSlowToPlan {
 		return refuse(guess, max(o.bytes(guess), products*productBytes), rough > mostCounted)
 	}
-	p, fits, err := newPlan(r, c.degrees, o)
+	p, fits, err := newPlan(r, d, o)
 	if errors.Is(err, errTooManyProducts) {
 		planned := float64(len(p.products))
 		return refuse(Size{States: planned}, planned*productBytes, true)
 	}
 	if err != nil {
-		return nil, Size{}, err
+		return nil, Size{}, nil, err
 	}
 	size := c.size(p)
+	var g *graph
+	if !p.isFitted() && size.Nodes < mostDoubt*trialNodes {
+		var found Size
+		if g, found, err = p.trial(ctx, o); err != nil {
+			return nil, Size{}, nil, err
+		}
+		if g != nil || found.Nodes > size.Nodes {
+			size = found
+		}
+		fits = fits || g != nil || found.Nodes >= trialNodes || found.Entries >= trialEntries*trialNodes
+	}
 	if !fits || o.bytes(size) > float64(o.MaxMemory) {
 		return refuse(size, o.bytes(size), false)
 	}
-	return p, size, nil
+	return p, size, g, nil
+}
+
+// isFitted reports whether the estimate is known to be close: at order 0, and for the recursions that
+// its factors were fitted to, in which one symmetric source multiplies a variable twice in each step.
+func (p *plan) isFitted() bool {
+	sources := p.multipliers()
+	isPlain := len(sources) == 1 && p.recursion.Sources[sources[0]].Law.skewed == nil
+	return p.order == 0 || isPlain && p.period == 1 && slices.Max(p.lift) <= 2
+}
+
+const (
+	trialNodes   = 3e5 // take some hundredths of a second to find
+	trialEntries = 16  // for each of those
+	mostDoubt    = 1e4 // an estimate is never so many times too high
+)
+
+// trial finds the graph, and so its true size, if that is small. If not, it returns a size that it passes.
+func (p *plan) trial(ctx context.Context, o Options) (*graph, Size, error) {
+	const statesEach = 0.2 // of a node, as is usual
+	o.Progress, o.MaxMemory, o.mostNodes = nil, math.MaxInt64, trialNodes
+	g, err := p.discover(ctx, o, Size{States: statesEach * pieceRows, Nodes: pieceRows, Entries: pieceRows})
+	if stop, isStopped := errors.AsType[*TooLargeError](err); isStopped {
+		return nil, stop.Size, nil
+	}
+	if err != nil {
+		return nil, Size{}, err
+	}
+	live, err := p.live(ctx, g)
+	if err != nil {
+		return nil, Size{}, err
+	}
+	size := Size{Nodes: float64(len(g.keys)), Entries: float64(g.entries)}
+	for node, key := range g.keys {
+		if p.productOf(key).stage == 0 {
+			size.States += float64(live.bit(uint32(node)))
+		}
+	}
+	return g, size, nil
 }

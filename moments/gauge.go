@@ -15,8 +15,9 @@ import (
 // let a few zero nodes through, which a later pass drops.
 type gauge struct {
 	*degrees
-	sums  []partialSum // in the lanes from 2 on
-	steps []lanes      // what raising each slot adds
+	merged *degrees     // of all sources as one, if several multiply the variables
+	sums   []partialSum // in the lanes from 2 on
+	steps  []lanes      // what raising each slot adds
 }
 
 // A partialSum is of a source's exponents back from a slot: all of them, or every second one.
@@ -49,8 +50,11 @@ func (l *lanes) set(lane, value int) {
 }
 
 // newGauge gives lanes to the newest of the samples that multiply variables.
-func newGauge(d *degrees) *gauge {
+func newGauge(r *Recursion, d *degrees) *gauge {
 	g := &gauge{degrees: d, steps: make([]lanes, len(d.sourceOf))}
+	if len(d.multipliers()) > 1 {
+		g.merged = mergedDegrees(r)
+	}
 	for slot, degree := range greatest(d.older[1:]) {
 		if degree > 0 && d.sample(slot).Lag > 0 {
 			g.sums = append(g.sums, partialSum{slot, 1}, partialSum{slot, 2})
@@ -83,6 +87,10 @@ func (g *gauge) ceiling(factors []Var, order Order) lanes {
 			sums[2+i] += int([][][]uint16{g.newer, g.alternate}[s.stride-1][v][s.slot])
 		}
 		lifted += g.lift[v]
+	}
+	if g.merged != nil {
+		joint := total(g.merged.newer, factors)
+		sums[0], sums[1] = min(sums[0], int(joint[len(joint)-1])), min(sums[1], int(joint[0]))
 	}
 	if order != Unlimited {
 		sums[0] = min(sums[0], lifted)

@@ -80,6 +80,9 @@ func (c *Closure) operator(v *values, lowest, highest int) *Operator {
 	return o
 }
 
+// Closure returns the closure whose operator it is.
+func (o *Operator) Closure() *Closure { return o.closure }
+
 // Size returns the number of states that the operator acts on.
 func (o *Operator) Size() int { return o.end - o.first }
 

@@ -93,6 +93,23 @@ func (o Output) InBeta(buffer, y []float64) []float64 {
 	return buffer
 }
 
+// ClearCancelled sets to 0 each coefficient from InBeta that is only the rounding of its terms. Such are
+// those of a periodic recursion, at a phase in which that power of beta has no effect.
+func (o Output) ClearCancelled(series, y []float64) {
+	const rounding = 1e-10 // that a long curve can gather
+	for n := range series {
+		size := 0.0
+		for _, e := range o {
+			if n < len(e.Value) {
+				size += math.Abs(e.Value[n] * y[e.Node])
+			}
+		}
+		if math.Abs(series[n]) < rounding*size {
+			series[n] = 0
+		}
+	}
+}
+
 // Constant returns the value of the output with every state and beta at zero.
 func (o Output) Constant() float64 {
 	return o[:len(o)-len(o.Varying())].At([]float64{1}, 0)

@@ -77,7 +77,7 @@ func newPlan(r *Recursion, d *degrees, o Options) (_ *plan, fits bool, err error
 		index: map[string]uint32{}, reserved: map[scaledTerm]uint32{},
 		unit: Term{Coefficient: monomial.Int(1), Sample: Sample{Source: NoSource}},
 	}
-	p.most, p.gauge = mostExponents(r, d, o), newGauge(d)
+	p.most, p.gauge = mostExponents(r, d, o), newGauge(r, d)
 	if p.factors, err = newFactorTable(r, o.Basis, d, p.most); err != nil {
 		return nil, false, err
 	}

@@ -128,6 +128,35 @@ func (r *Recursion) isDelay(state Var) bool {
 	return t.Sample.Source == NoSource && t.Of < state && r.Variables[t.Of].Kind == State
 }
 
+// IsLikeLMS reports whether each update is a fixed combination of the states, plus beta times any other.
+// Small steps then follow the independence assumption, and a larger step is never a gentler one.
+func (r *Recursion) IsLikeLMS() bool {
+	type form struct {
+		holdsState            bool
+		holdsAtRest, isRandom bool // of its part without beta
+		degree                int  // in beta
+	}
+	forms := make([]form, len(r.Variables))
+	for v, variable := range r.Variables {
+		f := form{holdsState: variable.Kind == State, holdsAtRest: variable.Kind == State}
+		for _, t := range variable.Terms {
+			of := forms[t.Of]
+			if of.holdsState {
+				f.holdsState, f.degree = true, max(f.degree, of.degree+t.Beta)
+			}
+			if of.holdsAtRest && t.Beta == 0 {
+				f.holdsAtRest = true
+				f.isRandom = f.isRandom || of.isRandom || t.Sample.Source != NoSource
+			}
+		}
+		if variable.Kind == Update && (f.isRandom || f.degree > 1) {
+			return false
+		}
+		forms[v] = f
+	}
+	return true
+}
+
 // Dependencies marks some results, and the variables that they depend on in this step or any other.
 func (r *Recursion) Dependencies(results []Var) []bool {
 	marked := make([]bool, len(r.Variables))

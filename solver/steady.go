@@ -23,6 +23,9 @@ type Steady struct {
 	Levels []Level  // in the order in which they drive each other
 	Bound  float64  // the stability bound, if known: the fixed point has a pole there
 	Space  *Workspace
+	// MayCancel says that Split may cancel after all, as it does where states that are not slow are nearly
+	// equal. The estimate of the error then allows for that, and grows as beta falls.
+	MayCancel bool
 
 	past []solution // oldest first
 }
@@ -83,23 +86,28 @@ func (s *Steady) refine(
 	for pass := range mostPasses {
 		setResidual(residual, relax, own, driven, beta)
 		size := norm(residual)
-		if size == 0 {
-			return amplified * rounding, nil
+		if size != 0 {
+			size /= max(size, norm(own))
 		}
-		size /= max(size, norm(own))
+		least := rounding
+		if s.MayCancel && norm(own) > 0 {
+			least *= max(1, relax.cancellation(own))
+		}
 		switch {
+		case size == 0:
+			return amplified * least, nil
 		case pass == 0 && norm(driven) == 0:
 			clear(own)
 			return 0, nil
-		case !finite(size):
+		case !finite(size) || pass > 0 && least > 1:
 			return 0, ErrNotConverged
 		case size <= margin*goal:
-			return amplified * max(size, rounding), nil
+			return amplified * max(size, least), nil
 		case corrected && size > last/2 && size < stagnant*amplified:
-			return max(size, amplified*2*rounding), nil
+			return max(size, amplified*2*least), nil
 		case corrected && size > last/2 && pass >= patience && max(size, last) < coarse:
 			// The core moves at beta = 0, so A y - y cancels, and a small step size amplifies its rounding.
-			return margin * max(size, last), nil
+			return max(margin*max(size, last), amplified*least), nil
 		}
 		var err error
 		corrected, err = s.Space.correct(ctx, relax, own, residual, beta, goal/size, pass)

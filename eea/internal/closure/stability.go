@@ -19,7 +19,10 @@ func (m *Method) Stability(ctx context.Context, need method.Need) (method.Stabil
 		return method.Stability{}, err
 	}
 	var space solver.Workspace
-	s, err := m.Bound(ctx, &space, block, need.Moment)
+	s, err := m.rangeOf(ctx, &space, block, need.Moment)
+	if err == nil && math.IsInf(s.BetaMax, 1) {
+		err = checkOneBound(s)
+	}
 	if err != nil {
 		return method.Stability{}, err
 	}
@@ -60,6 +63,10 @@ func decayAt(beta, betaMax float64, logRadius func(float64) (float64, error)) (m
 		return method.Decay{}, err
 	}
 	twice, err := logRadius(2 * at)
+	if err == nil && math.Abs(twice) < 1.5*math.Abs(once) { // the mode is not one that slows with beta
+		rate, err = logRadius(beta)
+		return decay(rate, rate), err
+	}
 	share := beta / at
 	return decay(share*(once+(share-1)*(twice/2-once)), once), err
 }
@@ -73,14 +80,15 @@ func (m *Method) block(ctx context.Context, moment int) (*moments.Block, error) 
 	return operator.Block(ctx, moment)
 }
 
-// Bound finds the bound of a block of the moments of one degree.
-func (m *Method) Bound(
+// search finds the bound of a block of the moments of one degree, from above that of IA.
+func (m *Method) search(
 	ctx context.Context, space *solver.Workspace, block *moments.Block, moment int,
+	independent func(ctx context.Context, moment int) (float64, error),
 ) (s method.Stability, err error) {
 	s.States = block.Size()
 	search := solver.Search{Method: m.eigenMethod(), Positive: moment%2 == 0 && !m.IsTruncated()}
 	if m.Order != 0 {
-		if s.BetaMaxIA, err = m.Independent(ctx, moment); err != nil {
+		if s.BetaMaxIA, err = independent(ctx, moment); err != nil {
 			return s, err
 		}
 		// The search comes from above, and the true bound can equal IA's.
@@ -106,6 +114,13 @@ func (m *Method) checkSmallSteps(ctx context.Context, bound float64) error {
 	}
 	mean, err := New(m.Subject, 0).block(ctx, 1)
 	if err != nil {
+		return err
+	}
+	if m.Model == nil { // a mode of its mean may not move at all, and then the sign of its rate is chance
+		rate, err := new(solver.Workspace).LogRadius(ctx, mean, smallStep*bound, solver.Krylov)
+		if err == nil && rate > -solver.Neutral {
+			return solver.ErrNeverStable
+		}
 		return err
 	}
 	stable, err := new(solver.Workspace).Stable(ctx, mean, smallStep*bound)

@@ -14,7 +14,10 @@ import (
 type steadySolver struct {
 	solver.Steady
 	outputs
-	operator *moments.Operator
+	operator  *moments.Operator
+	squares   *moments.Block
+	betaMin   float64
+	isBuiltIn bool
 }
 
 // Steady closes the moments, and finds their bound.
@@ -34,20 +37,60 @@ func (m *Method) Steady(ctx context.Context) (method.SteadySolver, error) {
 			s.Levels = append(s.Levels, block)
 		}
 	}
-	stability, err := m.Bound(ctx, s.Space, block, 2)
-	s.Bound = stability.BetaMax
+	stability, err := m.rangeOf(ctx, s.Space, block, 2)
+	s.squares, s.betaMin, s.Bound = block, stability.BetaMin, stability.BetaMax
+	s.isBuiltIn, s.MayCancel = m.Model != nil, m.Model == nil
 	return s, err
 }
 
 func (s *steadySolver) BetaMax() float64 { return s.Bound }
 
-func (s *steadySolver) At(ctx context.Context, beta float64) (_ method.SteadyState, err error) {
-	var y []float64
-	var uncertainty float64
-	if beta == 0 {
-		y = s.operator.Initial()
-	} else if y, uncertainty, err = s.Solve(ctx, beta); err != nil {
+// BetaMin returns the step size up to which the recursion is unstable, or 0.
+func (s *steadySolver) BetaMin() float64 { return s.betaMin }
+
+// limit returns the states in the limit, and their relative error.
+func (s *steadySolver) limit(ctx context.Context, beta float64) (y []float64, uncertainty float64, _ error) {
+	if beta > 0 {
+		return s.Solve(ctx, beta)
+	}
+	y = s.operator.Initial()
+	if s.isBuiltIn || s.staysAt(y) {
+		return y, 0, nil
+	}
+	rate, err := s.Space.LogRadius(ctx, s.squares, 0, solver.Krylov)
+	if err == nil && rate > -smallStep {
+		err = model.Invalid("Beta", "must be positive, since at 0 this recursion moves and never forgets its start")
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	return s.Solve(ctx, 0)
+}
+
+// staysAt reports whether a step of size 0 leaves the plain moments as they are, to rounding.
+func (s *steadySolver) staysAt(y []float64) bool {
+	const rounding = 1e-14
+	next := make([]float64, len(y))
+	s.operator.Apply(next, y, 0)
+	closure := s.operator.Closure()
+	for state, value := range y {
+		if closure.State(state).Phase == 0 && math.Abs(next[state]-value) > rounding*math.Abs(value) {
+			return false
+		}
+	}
+	return math.Abs(s.mse.At(next, 0)-s.mse.At(y, 0)) <= rounding*s.mse.Size(y, 0)
+}
+
+func (s *steadySolver) At(ctx context.Context, beta float64) (method.SteadyState, error) {
+	if s.betaMin > 0 && !method.IsBelow(s.betaMin, beta) {
+		return method.Unstable(beta), nil
+	}
+	y, uncertainty, err := s.limit(ctx, beta)
+	if err != nil {
 		return method.SteadyState{}, err
+	}
+	if s.betaMin > 0 { // the fixed point has a pole there too
+		uncertainty /= 1 - s.betaMin/beta
 	}
 	digits := method.SteadyDigits(uncertainty)
 	state := method.SteadyState{
@@ -61,5 +104,22 @@ func (s *steadySolver) At(ctx context.Context, beta float64) (_ method.SteadySta
 	if share := uncertainty * s.mse.Varying().Size(y, beta) / math.Abs(state.EMSE); share > 0 {
 		state.EMSEDigits = int(max(1, min(float64(digits), -math.Log10(share))))
 	}
+	if !s.isBuiltIn {
+		s.allowForCancellation(&state, y, uncertainty)
+	}
 	return state, nil
+}
+
+// allowForCancellation lowers the digits of an MSE that is far below its terms, as it is where the
+// states are no deviations from an optimum. One that is within its own error is 0.
+func (s *steadySolver) allowForCancellation(state *method.SteadyState, y []float64, uncertainty float64) {
+	const rounding = 4e-16
+	doubt := max(uncertainty, rounding) * s.mse.Size(y, state.Beta)
+	if doubt == 0 {
+		return
+	}
+	state.Digits = min(state.Digits, method.SteadyDigits(doubt/state.MSE))
+	if state.MSE < 10*doubt {
+		state.MSE = 0
+	}
 }

@@ -52,6 +52,9 @@ func (m *Method) boundUpTo(ctx context.Context, degree int) (float64, error) {
 	least := math.Inf(1)
 	for ; degree > 0; degree-- {
 		s, err := m.Stability(ctx, method.Need{Kind: method.Bound, Moment: degree})
+		if err == nil {
+			err = checkOneBound(s)
+		}
 		if err != nil {
 			return 0, err
 		}

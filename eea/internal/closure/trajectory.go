@@ -16,13 +16,14 @@ func (m *Method) Start(ctx context.Context) (method.Trajectory, error) { return 
 // A trajectory follows the states of a closure.
 type trajectory struct {
 	outputs
-	operator         *moments.Operator
-	maker            moments.Outputs
-	nextMSD, nextMSE moments.Output // made when first wanted
-	y, spare, series []float64
-	core             []int     // the states with alpha = 0
-	lost             []float64 // what rounding has taken from each
-	overflowed       bool
+	operator              *moments.Operator
+	maker                 moments.Outputs
+	nextMSD, nextMSE      moments.Output // made when first wanted
+	y, spare, series      []float64
+	core                  []int     // the states with alpha = 0
+	lost                  []float64 // what rounding has taken from each
+	overflowed            bool
+	isPeriodic, isBuiltIn bool
 }
 
 func (m *Method) start(ctx context.Context, s scope) (*trajectory, error) {
@@ -32,6 +33,7 @@ func (m *Method) start(ctx context.Context, s scope) (*trajectory, error) {
 	}
 	t := &trajectory{operator: operator, maker: operator.Outputs(), core: operator.CoreStates()}
 	t.outputs, t.lost = m.outputs(r, t.maker), make([]float64, len(t.core))
+	t.isPeriodic, t.isBuiltIn = r.Period() > 1, m.Model != nil
 	t.y, t.spare = operator.Initial(), machine.Slice[float64](operator.Size())
 	return t, nil
 }
@@ -43,6 +45,20 @@ func (t *trajectory) MSE(beta float64) float64 {
 		return math.Inf(1)
 	}
 	return t.mseAt(t.y, beta)
+}
+
+// MSEDigits returns those that an MSE keeps beside the size of its terms. In a built-in filter the
+// states are deviations from the optimum, and nothing cancels.
+func (t *trajectory) MSEDigits(mse, beta float64) int {
+	if t.isBuiltIn || t.overflowed {
+		return method.CurveDigits
+	}
+	const nearUnderflow = 1e-290
+	size := t.mse.Size(t.y, beta)
+	if size < nearUnderflow || math.IsInf(mse, 1) {
+		return method.CurveDigits
+	}
+	return method.DigitsLeft(mse, size)
 }
 
 func (t *trajectory) MSD() float64 {
@@ -61,6 +77,9 @@ func (t *trajectory) next(kept *moments.Output, now moments.Output) []float64 {
 		*kept = t.maker.Next(now)
 	}
 	t.series = kept.InBeta(t.series, t.y)
+	if t.isPeriodic {
+		kept.ClearCancelled(t.series, t.y)
+	}
 	return t.series
 }
 

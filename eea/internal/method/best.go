@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 
+	"eea/eea/model"
 	"eea/solver"
 )
 
@@ -18,10 +19,24 @@ const (
 	limitT   = -25 // where the terms in beta^2 are lost in rounding
 )
 
+// fewestDigits end the scan, for a recursion that loses them at small steps.
+const fewestDigits = 7
+
+// BetaMin returns the step size up to which a solver's filter is unstable, which is 0 for any that is built in.
+func BetaMin(steady SteadySolver) float64 {
+	if window, hasOne := steady.(interface{ BetaMin() float64 }); hasOne {
+		return window.BetaMin()
+	}
+	return 0
+}
+
 // Best returns the one steady state with the least MSD, at a step size rounded to 4 digits.
 // Under drift there is always one. Otherwise the least is usually approached as the step size
 // falls to zero: then its Beta is 0, and it holds those limits.
 func (s Subject) Best(ctx context.Context, steady SteadySolver) (SteadyState, error) {
+	if math.IsInf(steady.BetaMax(), 1) {
+		return SteadyState{}, model.Invalid("Best", "needs a bound to search below, and %v", solver.ErrAlwaysStable)
+	}
 	s.Report("finding the best step", -1)
 	var err error
 	at := func(beta float64) (state SteadyState) {
@@ -33,32 +48,42 @@ func (s Subject) Best(ctx context.Context, steady SteadySolver) (SteadyState, er
 		}
 		return state
 	}
-	betaAt := func(t float64) float64 { return steady.BetaMax() / (1 + math.Exp(-t)) }
+	low := BetaMin(steady)
+	betaAt := func(t float64) float64 { return low + (steady.BetaMax()-low)/(1+math.Exp(-t)) }
 	msd := func(t float64) float64 { return at(betaAt(t)).MSD }
 
 	mayTurnUp := s.Model == nil || s.Drifts() // far below, as 1/beta
 	best, least := float64(highestT), math.Inf(1)
-	t := best
-	for ; t >= usualT || t >= lowestT && best == t+1 && mayTurnUp; t-- {
-		if value := msd(t); value < least*(1+1e-11) { // a tie within rounding goes to the smaller step
-			best, least = t, value
+	lowest := best
+	for t := best; t >= usualT || t >= lowestT && best == lowest && mayTurnUp; t-- {
+		state := at(betaAt(t))
+		if t < usualT && state.Digits < fewestDigits {
+			break
+		}
+		lowest = t
+		// A tie within rounding goes to the smaller step.
+		if tie := math.Pow10(-1 - max(state.Digits, fewestDigits)); state.MSD < least*(1+tie) {
+			best, least = t, state.MSD
 		}
 	}
-	var state SteadyState
-	if best == t+1 {
-		state = limitAtZero(at(betaAt(limitT)), at(2*betaAt(limitT)))
-	} else {
-		found := betaAt(solver.GoldenSection(msd, best, 1, 1e-5))
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(found, 'e', 3, 64), 64)
-		state = at(min(rounded, betaAt(highestT+1)))
+	if best == lowest {
+		tiny := betaAt(limitT)
+		if s.Model == nil {
+			tiny = betaAt(max(limitT, lowest))
+		}
+		state := limitAtZero(at(tiny), at(2*tiny))
+		return state, err
 	}
+	found := betaAt(solver.GoldenSection(msd, best, 1, 1e-5))
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(found, 'e', 3, 64), 64)
+	state := at(min(rounded, betaAt(highestT+1)))
 	return state, err
 }
 
 // limitAtZero extrapolates from the states at a tiny step size and at twice that.
 func limitAtZero(once, twice SteadyState) SteadyState {
 	limit := func(x, y float64) float64 {
-		if math.Abs(2*x-y) < 1e-6*math.Abs(x) { // it is proportional to beta
+		if math.Abs(y) > 1.999*math.Abs(x) { // it is proportional to beta, or to a power of it
 			return 0
 		}
 		return 2*x - y

@@ -31,6 +31,9 @@ type Trajectory interface {
 	Advance(beta float64)
 }
 
+// A cancelling trajectory has an MSE that may be a small difference of large moments.
+type cancelling interface{ MSEDigits(mse, beta float64) int }
+
 // A Point is the state of a filter before update K, which uses the step size Beta.
 type Point struct {
 	K              int
@@ -74,6 +77,9 @@ func (s Subject) Follow(
 		p.Beta, p.MSE = beta, t.MSE(beta)
 		if math.IsNaN(p.MSE) {
 			break
+		}
+		if c, mayCancel := t.(cancelling); mayCancel {
+			p.Digits = min(p.Digits, c.MSEDigits(p.MSE, beta))
 		}
 		if err := visit(p); err != nil {
 			return p, err

@@ -42,7 +42,7 @@ func Replay(steps []float64) Rule {
 type Truncated interface{ IsTruncated() bool }
 
 // Greedy returns the rule that minimises NextMSD or NextMSE at each step, with no step
-// above maxStep if that is positive.
+// above maxStep if that is positive. Where the step size has no effect on that, it is 0.
 func (s Subject) Greedy(objective Objective, maxStep float64) (Rule, error) {
 	if err := s.CheckObjective(objective, maxStep); err != nil {
 		return nil, err
@@ -59,21 +59,20 @@ func (s Subject) Greedy(objective Objective, maxStep float64) (Rule, error) {
 		maxStep = math.Inf(1)
 	}
 	return func(k int, t Trajectory) (float64, error) {
-		series := next(t)
-		beta := solver.Minimiser(series, maxStep)
+		beta := solver.Minimiser(next(t), maxStep)
 		if cut, ok := t.(Truncated); ok && cut.IsTruncated() && math.IsInf(beta, 1) {
 			return 0, fmt.Errorf("at k = %d, %w", k+1, ErrOrderTooLow)
 		}
-		if len(series) > 3 || math.IsInf(beta, 1) {
-			return 0, ErrNotQuadratic
+		if math.IsInf(beta, 1) {
+			return 0, model.Invalid("MaxStep", "is needed, since at k = %d the next moments fall without limit", k)
 		}
 		return beta, nil
 	}, nil
 }
 
-// ErrNotQuadratic says that a recursion has no one-step rule.
+// ErrNotQuadratic says that the one-step rule has no formula, and so cannot be followed to many digits.
 var ErrNotQuadratic = errors.New(
-	"the next moments are not a convex quadratic in the step size, so it has no best value")
+	"the next moments are no quadratic in the step size, so their best one is found only without `Digits`")
 
 // CheckObjective returns an error unless each step can minimise an objective.
 func (s Subject) CheckObjective(objective Objective, maxStep float64) error {

@@ -4,6 +4,7 @@ import "math"
 
 // Stability says which step sizes are stable.
 type Stability struct {
+	BetaMin   float64 // 0, unless a recursion of the user's is unstable at smaller steps
 	BetaMax   float64
 	BetaMaxIA float64 // under the independence assumption; NaN if the method did not find it
 	Decays    []Decay // at the steps of the need, unless the method has no rates

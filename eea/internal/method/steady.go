@@ -51,7 +51,7 @@ func IsBelow(beta, bound float64) bool { return beta < bound*(1-1e-9) }
 
 // CheckNotTiny refuses a step size whose powers would underflow.
 func CheckNotTiny(beta, betaMax float64) error {
-	if 0 < beta && beta < 1e-30*betaMax {
+	if 0 < beta && beta < 1e-30*betaMax && !math.IsInf(betaMax, 1) {
 		return model.Invalid("Beta", "%g is below 1e-30 of beta_max, and too small to compute with", beta)
 	}
 	return nil
