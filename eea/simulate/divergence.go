@@ -50,18 +50,11 @@ func (s *Simulation) Limits(iterations int) Limits {
 func (s *modelSubject) limits(iterations int) Limits {
 	m := s.model
 	walked := m.DriftVar.Float() * float64(iterations) // the variance of each tap of w*
-	power := s.wantedPower() + s.noisePower
+	power := s.wantedPower(m) + s.noisePower
 	if walked > 0 {
 		power += walked * float64(m.N) * s.power(model.Floats(m.PathTaps()))
 	}
 	return Limits{Tap: max(s.size.threshold, tapGain*math.Sqrt(walked)), SquareError: ErrorGain * power}
-}
-
-func (s *modelSubject) wantedPower() float64 {
-	if s.signal != nil {
-		return s.power(s.model.WantedTaps())
-	}
-	return s.model.WantedPower()
 }
 
 func (s *recursionSubject) limits(int) Limits { return Limits{Tap: s.size.threshold} }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/floats"
+
 	"eea/eea/internal/lanes"
 	"eea/eea/internal/random"
 	"eea/solver/machine"
@@ -89,7 +91,7 @@ type steadyBatch struct {
 	sums       [2]steadySums // over the middle and the last third
 }
 
-// steadySums are rows. With f the floor's error and g = e - f, the EMSE is the mean of g^2 + 2 g f.
+// steadySums have a row for each error. With f the floor's error and g = e - f, the EMSE is the mean of g^2 + 2 g f.
 // White noise is independent of g, so it is left out of f there, and much scatter with it.
 type steadySums struct {
 	gap, cross, floor, deviation []float64
@@ -105,29 +107,29 @@ func (x *ensemble) newSteadyBatch() *steadyBatch {
 		subject = &hastened
 	}
 	width := x.size.lanes
-	return &steadyBatch{
+	errors := width * max(1, x.size.errors)
+	b := &steadyBatch{
 		ensemble: x, batch: subject.newBatch(1, x.size.threshold), summariser: newSummariser(width),
-		gap: make([]float64, width), rest: make([]float64, width),
+		gap: make([]float64, errors), rest: make([]float64, errors),
 	}
+	keepFloor(b.batch)
+	return b
 }
 
 // run returns the tally of the batch that starts with the given run. It is of no use if cancelled.
 func (b *steadyBatch) run(ctx context.Context, first, live int, report func(updates int)) tally {
 	const streams = 1 << 40 // of each node
 	t := tally{runs: live, moments: make([]moment, records)}
-	if b.batch.start(ctx, random.New(b.options.Seed, b.stream*streams+uint64(first)), b.iterations) != nil {
+	if b.batch.start(ctx, random.New(b.options.Seed, b.stream*streams+uint64(first)), b.iterations, b.beta) != nil {
 		return t
 	}
 	if m, isModel := b.batch.(*modelBatch); isModel && b.mean != nil {
 		m.place(b.mean, b.scatter)
-		for range len(m.subject.model.PathTaps()) - 1 { // the path must carry the output of these weights
-			m.draw(1)
-			m.step(0, 0, 0)
-		}
+		m.resume()
 	}
-	row := func() []float64 { return make([]float64, b.size.lanes) }
+	array := func() []float64 { return make([]float64, len(b.gap)) }
 	for i := range b.sums {
-		b.sums[i] = steadySums{gap: row(), cross: row(), floor: row(), deviation: row()}
+		b.sums[i] = steadySums{gap: array(), cross: array(), floor: array(), deviation: array()[:b.size.lanes]}
 	}
 	for _, sums := range []*steadySums{nil, &b.sums[0], &b.sums[1]} {
 		if !b.advance(ctx, sums, report) {
@@ -143,7 +145,7 @@ func (b *steadyBatch) run(ctx context.Context, first, live int, report func(upda
 func (b *steadyBatch) advance(ctx context.Context, sums *steadySums, report func(updates int)) bool {
 	const stretch = 1024 // updates between checks
 	hasOverflowed := func(square float64) bool { return !(square < overflow) }
-	for left := b.iterations / 3; left > 0; left -= stretch {
+	for left := b.size.wholePeriods(b.iterations / 3); left > 0; left -= stretch {
 		updates := min(left, stretch)
 		for k := 0; k < updates; k += b.size.rows {
 			rows := min(b.size.rows, updates-k)
@@ -164,13 +166,16 @@ func (b *steadyBatch) advance(ctx context.Context, sums *steadySums, report func
 }
 
 func (b *steadyBatch) observe(sums *steadySums, row int, e []float64) {
-	const stride = 7 // the weights move slowly, and their distance costs as much as an update
+	stride := 7.0 // the weights move slowly, and their distance costs as much as an update
+	if b.size.period > 1 {
+		stride = 1 // so that each phase counts alike
+	}
 	floor := b.batch.floor(row)
 	lanes.Mix(b.gap, e, floor, 1, -1)
 	lanes.AddScaled(sums.gap, b.gap, b.gap)
 	lanes.AddScaled(sums.floor, floor, floor)
-	if m, isModel := b.batch.(*modelBatch); isModel && b.hasWhiteNoise() {
-		lanes.Mix(b.rest, floor, m.at(m.v, row), 1, -1)
+	if noise := b.whiteNoise(row); noise != nil {
+		lanes.Mix(b.rest, floor, noise, 1, -1)
 		floor = b.rest
 	}
 	lanes.AddScaled(sums.cross, b.gap, floor)
@@ -181,8 +186,33 @@ func (b *steadyBatch) observe(sums *steadySums, row int, e []float64) {
 	sums.updates++
 }
 
+// whiteNoise returns the part of the errors that is independent of the rest, or nil.
+func (b *steadyBatch) whiteNoise(row int) []float64 {
+	switch m := b.batch.(type) {
+	case *modelBatch:
+		if b.hasWhiteNoise() {
+			return m.at(m.v, row)
+		}
+	case *fileBatch:
+		return m.whiteNoise(row)
+	}
+	return nil
+}
+
+// fold adds the sums of all errors into those of the first.
+func (s steadySums) fold() {
+	width := len(s.deviation)
+	for _, sums := range [][]float64{s.gap, s.cross, s.floor} {
+		for row := range slices.Chunk(sums[width:], width) {
+			floats.Add(sums[:width], row)
+		}
+	}
+}
+
 func (b *steadyBatch) summarise(t tally) {
 	early, late := b.sums[0], b.sums[1]
+	early.fold()
+	late.fold()
 	record := func(i int, value func(run int) float64) {
 		for run := range t.runs {
 			b.rest[run] = value(run)
@@ -228,6 +258,9 @@ func (x *ensemble) startError(figure, iterations int) (worst float64) {
 // doubt returns the error in a figure that more runs would not remove.
 func (x *ensemble) doubt(figure int) float64 {
 	const ahead = 4 // a movement that the modes do not explain may go on for so many thirds
+	if x.file() != nil && x.movement(figure) > 0 {
+		return math.MaxFloat64 // nothing says how far it has to go
+	}
 	value := x.at(figure).Mean
 	varying := value
 	if known := x.atZero[figure]; x.isLimit && !math.IsNaN(known) {

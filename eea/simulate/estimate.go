@@ -9,6 +9,8 @@ import (
 // An Estimate is a mean over runs, and its standard error. Both are +Inf if a run overflowed.
 type Estimate struct{ Mean, Stderr float64 }
 
+func unknown() Estimate { return Estimate{math.NaN(), math.NaN()} }
+
 // Finite reports whether no run overflowed.
 func (e Estimate) Finite() bool { return !math.IsInf(e.Mean, 0) }
 

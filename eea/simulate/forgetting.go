@@ -19,7 +19,7 @@ func (w watched) forgetting(ctx context.Context, beta float64, most int, g *rand
 	var twins [2]restartableBatch
 	for i := range twins {
 		twins[i] = w.subject.newRestartable(w.limits.Tap)
-		if err := twins[i].start(ctx, random.New(seed, 0), most); err != nil {
+		if err := twins[i].start(ctx, random.New(seed, 0), most, beta); err != nil {
 			return 0, err
 		}
 	}

@@ -29,7 +29,7 @@ type Goal struct {
 
 // A Limit is an estimated steady state. Its standard errors include a bound on what is left of the
 // start, and on the error of an extrapolation. A figure that could not be settled is NaN, and
-// one that has no limit is +Inf.
+// one that has no limit is +Inf. The EMSE is NaN too unless the simulation HasExcess.
 type Limit struct {
 	Beta           float64
 	Stable         bool // false if the runs diverge
@@ -84,7 +84,11 @@ func (s *Simulation) unadapted(ctx context.Context, goal Goal) (Limit, error) {
 	e.mean, e.isLimit, e.effort = nil, false, s.AffordableUpdates(goal.Tolerance)
 	x := &ensemble{estimator: e, node: node{haste: 1}}
 	x.restart(e.shortest)
-	if err := x.grow(ctx, e.firstRuns()); err != nil {
+	add := x.grow
+	if s.file() != nil {
+		add = x.fill // its states may move without beta
+	}
+	if err := add(ctx, e.firstRuns()); err != nil {
 		return Limit{}, err
 	}
 	err := e.refine(ctx, alone(x))
@@ -178,7 +182,7 @@ func (e *estimator) limitOf(beta float64, blends ...blend) Limit {
 		case !e.counts(figure):
 			*estimate = Estimate{math.Inf(1), math.Inf(1)}
 		case !e.isSettled(f):
-			*estimate, l.Reached = Estimate{math.NaN(), math.NaN()}, math.Inf(1)
+			*estimate, l.Reached = unknown(), math.Inf(1)
 		default:
 			*estimate = Estimate{scale * f.mean, scale * f.error()}
 			l.Reached = max(l.Reached, f.relativeError())
@@ -191,6 +195,9 @@ func (e *estimator) limitOf(beta float64, blends ...blend) Limit {
 	}
 	l.MSE = Estimate{floor.Mean + l.EMSE.Mean, math.Hypot(floor.Stderr, l.EMSE.Stderr)}
 	l.Misadjustment = model.Misadjustment(l.EMSE.Mean, floor.Mean)
+	if !e.HasExcess() { // the floor was taken as 0
+		l.EMSE = unknown()
+	}
 	l.Dominated = last.isDominated()
 	return l
 }

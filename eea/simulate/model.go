@@ -21,30 +21,35 @@ func New(m model.Model, o Options) (*Simulation, error) {
 	if err := cmp.Or(m.Validate(), o.complete(), checkRecordings(m, o)); err != nil {
 		return nil, err
 	}
-	optimum, err := m.Optimum()
-	if err != nil && !m.IsZeroMeanRandom() { // a tone fixes only a plane of w*, and faint noise the rest
-		dithered := m
-		dithered.SensorVar = model.Float(1e-8 * m.InputPower())
-		optimum, err = dithered.Optimum()
+	if m.Algorithm.IsFile() {
+		return newFileSimulation(m, o)
 	}
+	taps, err := optimumOf(m)
 	if err != nil {
 		return nil, err
 	}
-	taps := model.Floats(optimum)
 	s := &modelSubject{model: m, optimum: taps[:m.N], unmodelled: floats.Dot(taps[m.N:], taps[m.N:])}
 	s.size = modelShape(m, o.Trials)
 	if s.sources, err = newSources(m, o, s.optimum, s.size.lanes); err != nil {
 		return nil, err
 	}
-	largestTap := floats.Norm(taps, math.Inf(1))
-	noiseInTaps := math.Sqrt(s.noisePower / s.power([]float64{1}))
-	s.size.threshold = o.threshold(max(largestTap, noiseInTaps))
+	s.size.threshold = o.threshold(max(floats.Norm(taps, math.Inf(1)), s.noiseInTaps()))
 	m.Algorithm = s.informed(m.Algorithm, floats.Dot(taps, taps))
 	if s.design, err = filter.NewDesign(m, s.size.lanes); err != nil {
 		return nil, err
 	}
 	s.target = s.design.Coordinates(s.optimum)
 	return &Simulation{o, s}, nil
+}
+
+// optimumOf returns w*, with at least N taps.
+func optimumOf(m model.Model) ([]float64, error) {
+	optimum, err := m.Optimum()
+	if err != nil && !m.IsZeroMeanRandom() { // a tone fixes only a plane of w*, and faint noise the rest
+		m.SensorVar = model.Float(1e-8 * m.InputPower())
+		optimum, err = m.Optimum()
+	}
+	return model.Floats(optimum), err
 }
 
 type modelSubject struct {
@@ -76,10 +81,15 @@ func modelShape(m model.Model, trials int) shape {
 	if m.Algorithm.HasBins() {
 		width *= 4
 	}
-	taps := len(m.B) + len(m.AR) + len(m.A) + len(m.Desired) + max(m.N, len(m.Plant), len(m.Primary)) + len(m.Path)
-	s := shape{lanes: chooseLanes(max(width, taps/4), trials), each: 4 * width}
-	s.cost = width*max(1, m.Algorithm.Updates) + taps
+	s := shapeOf(m, width, width*max(1, m.Algorithm.Updates), trials)
 	s.span = m.N + max(len(m.PathTaps()), len(m.EstimateTaps())) - 1
+	return s
+}
+
+// shapeOf adds a model's signals to a filter whose arrays have some width, and whose update has some cost.
+func shapeOf(m model.Model, width, cost, trials int) shape {
+	taps := len(m.B) + len(m.AR) + len(m.A) + len(m.Desired) + max(m.N, len(m.Plant), len(m.Primary)) + len(m.Path)
+	s := shape{lanes: chooseLanes(max(width, taps/4), trials), each: 4 * width, cost: cost + taps}
 	// A block of signals stays in the cache, and takes little enough time to be cancelled.
 	s.rows = max(1, min(1024/s.lanes, 1<<20/s.cost))
 	if !m.DriftVar.IsZero() {
@@ -143,7 +153,7 @@ func (s *modelSubject) newBatch(schedules int, threshold float64) batch {
 	return b
 }
 
-func (b *modelBatch) start(ctx context.Context, g *random.Generator, iterations int) error {
+func (b *modelBatch) start(ctx context.Context, g *random.Generator, iterations int, _ ...float64) error {
 	for _, f := range b.filters {
 		f.Reset()
 	}

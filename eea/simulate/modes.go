@@ -153,6 +153,10 @@ func (e *estimator) transients(beta float64) (transients []transient, scatter fl
 		transients = append(transients, newTransient(modes, speed, part, wrong))
 	}
 	always := func(x float64) func(mode) float64 { return func(mode) float64 { return x } }
+	if file := e.file(); file != nil {
+		add([]mode{{rate: file.rate(beta), power: 1}}, 2, always(1), always(coldError))
+		return transients, 0
+	}
 	if e.mean == nil {
 		add(e.modes, 2*speed, always(1), always(coldError))
 		return transients, 0

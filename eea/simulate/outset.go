@@ -38,14 +38,17 @@ type outset struct {
 	shortest int // updates in which the delay lines and the measured powers forget their start
 }
 
-func (s *recursionSubject) outset() outset {
+func (s *recursionSubject) outset() outset { return coldOutset(s.size) }
+
+// coldOutset is that of a filter of which nothing is known.
+func coldOutset(size shape) outset {
 	unknown := math.NaN()
-	return outset{atZero: [figures]float64{unknown, unknown}, floor: unknown, shortest: shortestRun(s.size)}
+	return outset{atZero: [figures]float64{unknown, unknown}, floor: unknown, shortest: shortestRun(size)}
 }
 
 func shortestRun(size shape) int {
 	const least, spans = 1200, 12
-	return least + spans*size.span
+	return least + spans*max(size.span, size.period)
 }
 
 func (s *modelSubject) outset() outset {

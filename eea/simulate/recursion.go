@@ -115,7 +115,7 @@ func (s *recursionSubject) newBatch(schedules int, threshold float64) batch {
 	}
 }
 
-func (b *recursionBatch) start(_ context.Context, g *random.Generator, _ int) error {
+func (b *recursionBatch) start(_ context.Context, g *random.Generator, _ int, _ ...float64) error {
 	b.generator = g
 	for source, sample := range b.samplers {
 		// The whole past comes from one call, oldest first. Some samplers make two passes over

@@ -17,8 +17,6 @@ type restartable interface {
 	newRestartable(threshold float64) restartableBatch
 	// ordinaryTap is the largest size that the threshold meets in a run without bursts.
 	ordinaryTap() float64
-	// outputMemory is the number of updates for which an output stays in the path.
-	outputMemory() int
 	// hiddenMemory is the number of updates in which a run forgets what its states do not hold.
 	hiddenMemory() int
 	// checkRisk quickly refuses what windows cannot stand for.
@@ -34,6 +32,8 @@ type restartableBatch interface {
 	batch
 	// states returns rows to read or to write, which are valid until the next step.
 	states() [][]float64
+	// resume follows a write to the states: it fills the path with the output of the new weights.
+	resume()
 	// raise lifts each peak to the size of the largest tap, if that is near enough the threshold to matter.
 	raise(peaks []float64)
 }
@@ -45,8 +45,6 @@ func (s *modelSubject) newRestartable(threshold float64) restartableBatch {
 }
 
 func (s *modelSubject) ordinaryTap() float64 { return floats.Norm(s.optimum, math.Inf(1)) }
-
-func (s *modelSubject) outputMemory() int { return len(s.model.PathTaps()) - 1 }
 
 func (s *modelSubject) hiddenMemory() int {
 	const timeConstants = 3
@@ -68,6 +66,13 @@ type restartableModel struct {
 }
 
 func (b *restartableModel) states() [][]float64 { return b.rows }
+
+func (b *modelBatch) resume() {
+	for range len(b.subject.model.PathTaps()) - 1 {
+		b.draw(1)
+		b.step(0, 0, 0)
+	}
+}
 
 func (b *restartableModel) raise(peaks []float64) {
 	f := b.filters[0]
@@ -92,8 +97,6 @@ func (s *recursionSubject) newRestartable(threshold float64) restartableBatch {
 
 func (s *recursionSubject) ordinaryTap() float64 { return s.size.threshold / tapGain }
 
-func (s *recursionSubject) outputMemory() int { return 0 }
-
 func (s *recursionSubject) hiddenMemory() int { return 0 }
 
 type restartableRecursion struct {
@@ -108,6 +111,8 @@ func (b *restartableRecursion) states() [][]float64 {
 	}
 	return b.rows
 }
+
+func (b *restartableRecursion) resume() {}
 
 func (b *restartableRecursion) raise(peaks []float64) {
 	for _, v := range b.deviations {

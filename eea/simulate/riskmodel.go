@@ -10,8 +10,10 @@ import (
 
 // This file says which models have a risk that annealing can find.
 
-func (s *modelSubject) checkRisk() error {
-	switch m := s.model; {
+func (s *modelSubject) checkRisk() error { return checkRiskOf(s.model) }
+
+func checkRiskOf(m model.Model) error {
+	switch {
 	case len(m.Tones) > 0:
 		return model.Invalid("Tones", "come back in every cycle, so the edge and a count of runs show their risk")
 	case !m.DriftVar.IsZero():

@@ -24,6 +24,7 @@ type experiment struct {
 	moments    int    // in each tally
 	sums       int    // rows of each record, for the observers' use
 	limits     Limits // by default only the threshold
+	hasFloor   bool   // the observers ask for it
 	// These may be nil. With no observe, a batch stops once all its runs have diverged.
 	begin, end func(r *record)
 	observe    func(r *record, k, row int, e []float64)
@@ -45,7 +46,7 @@ func (r *record) add(moment int, row []float64) {
 
 func (r *record) deviation() []float64 { return r.batch.deviation(r.schedule) }
 
-// squared returns a row that is valid until the next call.
+// squared returns the sum of the squares of some errors, in a row that is valid until the next call.
 func (r *record) squared(row []float64) []float64 {
 	lanes.Dot(r.square, row, row)
 	return r.square
@@ -190,6 +191,9 @@ func (r *runner) newWorker() *worker {
 	row := func() []float64 { return make([]float64, r.lanes) }
 	w := &worker{runner: r, summariser: newSummariser(r.lanes), square: row()}
 	w.batch = r.subject.newBatch(len(r.schedules), r.limits.Tap)
+	if r.hasFloor {
+		keepFloor(w.batch)
+	}
 	for i := range r.schedules {
 		w.records = append(w.records, record{worker: w, schedule: i, marks: row()})
 		for range r.sums {
@@ -212,10 +216,12 @@ func (w *worker) runBatch(ctx context.Context, run int, tallies []tally) {
 
 func (w *worker) start(ctx context.Context, run int, tallies []tally) error {
 	w.live = min(w.lanes, w.options.Trials-run)
+	steps := make([]float64, len(w.records))
 	for i := range w.records {
 		w.records[i].open(&tallies[i])
+		steps[i] = w.schedules[i].At(0)
 	}
-	return w.batch.start(ctx, random.New(w.options.Seed, uint64(run)), w.iterations)
+	return w.batch.start(ctx, random.New(w.options.Seed, uint64(run)), w.iterations, steps...)
 }
 
 // advance makes a range of the updates, unless it is cancelled.

@@ -91,6 +91,9 @@ func (x *ensemble) hasDiverged() bool {
 		return true
 	}
 	mayBeLoud := x.power == 0 || x.beta < x.goal.StableBelow || x.drifts() && x.beta*x.load < smallLoad
+	if file := x.file(); file != nil {
+		mayBeLoud = mayBeLoud || file.mayBeLoud(x.beta)
+	}
 	return !mayBeLoud && x.at(excess).Mean > ErrorGain*x.power
 }
 

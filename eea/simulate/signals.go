@@ -15,6 +15,7 @@ type signals struct {
 	*sources
 	g             *random.Generator
 	x, v, desired []float64 // the drawn rows; desired includes v
+	u             []float64 // zeros, unless it is kept
 	least         []float64 // the error of the Wiener solution; v itself under a plant
 
 	b, ar, a, onX, onU, wiener *lanes.FIR
@@ -35,7 +36,7 @@ func (s *sources) fir(taps []float64) *lanes.FIR {
 func (s *sources) newSignals(rows int) *signals {
 	array := func(rows int) []float64 { return make([]float64, rows*s.lanes) }
 	z := &signals{
-		sources: s, x: array(rows), v: array(rows), desired: array(rows), scratch: array(1),
+		sources: s, u: array(rows), x: array(rows), v: array(rows), desired: array(rows), scratch: array(1),
 		cos: array(len(s.tones)), sin: array(len(s.tones)),
 		b: s.fir(s.b), ar: s.fir(s.ar), a: s.fir(s.a), onX: s.fir(s.onX), onU: s.fir(s.onU),
 		inputPlayer: player{s.signal, make([]int, s.lanes)},
@@ -79,10 +80,10 @@ func (s *signals) restart(ctx context.Context, g *random.Generator, iterations i
 			return ctx.Err()
 		}
 		if ago > s.history {
-			s.drawU()
+			s.drawU(0)
 			continue
 		}
-		s.drawX(x)
+		s.drawX(0)
 		if ago <= s.primed {
 			prime(x)
 		}
@@ -91,9 +92,12 @@ func (s *signals) restart(ctx context.Context, g *random.Generator, iterations i
 }
 
 // drawU feeds the filters of u. The autoregression comes before b, which gives the same x.
-func (s *signals) drawU() {
+func (s *signals) drawU(row int) {
 	u := s.b.Advance()
 	s.inputLaw(s.g, u)
+	if s.uScale > 0 {
+		lanes.Mix(s.at(s.u, row), u, u, s.uScale, 0)
+	}
 	if s.onU != nil {
 		s.onU.Push(u)
 	}
@@ -105,14 +109,15 @@ func (s *signals) drawU() {
 }
 
 // drawX sets a row to the next input, and feeds the filters of x.
-func (s *signals) drawX(x []float64) {
+func (s *signals) drawX(row int) {
+	x := s.at(s.x, row)
 	switch {
 	case s.signal != nil:
 		s.inputPlayer.play(x)
 	case s.b == nil:
 		clear(x)
 	default:
-		s.drawU()
+		s.drawU(row)
 		s.b.Output(x)
 	}
 	s.addTones(x)
@@ -147,12 +152,15 @@ func (s *signals) addTones(x []float64) {
 
 func (s *signals) draw(rows int) {
 	for row := range rows {
-		x, v, wanted := s.at(s.x, row), s.at(s.v, row), s.at(s.desired, row)
-		s.drawX(x)
-		if s.onX != nil {
+		v, wanted := s.at(s.v, row), s.at(s.desired, row)
+		s.drawX(row)
+		switch {
+		case s.onX != nil:
 			s.onX.Output(wanted)
-		} else {
+		case s.onU != nil:
 			s.onU.Output(wanted)
+		default:
+			clear(wanted)
 		}
 		if s.wiener != nil {
 			s.wiener.Output(s.scratch)

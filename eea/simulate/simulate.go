@@ -45,7 +45,7 @@ type Simulation struct {
 	subject subject
 }
 
-// A subject is what is simulated: a model, or a recursion.
+// A subject is what is simulated: a built-in filter, a recursion file, or a recursion.
 type subject interface {
 	shape() shape
 	// newBatch returns runs for each of several schedules, on the same signals. They have diverged
@@ -68,18 +68,27 @@ type shape struct {
 	each      int // and for each of its schedules
 	cost      int // roughly the products in one update of one run, with its signals
 	span      int // updates for which a sample of input stays in the filter and its path
+	errors    int // rows of them; 0 is as 1
+	period    int // of a file's cycles; 0 is as 1
 	threshold float64
+}
+
+// wholePeriods rounds some updates up to those.
+func (s shape) wholePeriods(updates int) int {
+	period := max(1, s.period)
+	return period * ceilDiv(updates, period)
 }
 
 // A batch returns rows, as in package lanes, which are valid until the next call.
 type batch interface {
-	// start begins new runs, whose signals are already stationary.
-	start(ctx context.Context, g *random.Generator, iterations int) error
+	// start begins new runs, whose signals are already stationary. It takes each schedule's first step size,
+	// which stands for those before k = 0.
+	start(ctx context.Context, g *random.Generator, iterations int, steps ...float64) error
 	// draw makes the signals of the next iterations.
 	draw(rows int)
-	// step makes the update of one schedule from one drawn row, and returns the error.
+	// step makes the update of one schedule from one drawn row, and returns the array of the errors.
 	step(schedule, row int, beta float64) []float64
-	// floor returns the error from which the excess is measured.
+	// floor returns the errors from which the excess is measured. A file's batch must be told keepFloor first.
 	floor(row int) []float64
 	// deviation returns the squared distance of the weights from w*.
 	deviation(schedule int) []float64

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"eea/eea/internal/graph"
 	"eea/eea/internal/lanes"
 	"eea/eea/internal/random"
 	"eea/eea/model"
@@ -24,6 +25,7 @@ type sources struct {
 	mean                 float64
 	signal, noiseSignal  []float64
 	sensor, driftPerStep float64 // standard deviations
+	uScale               float64 // that of u, if u is to be kept
 
 	n          int
 	settling   int // samples of u before x is stationary
@@ -47,6 +49,40 @@ func checkRecordings(m model.Model, o Options) error {
 	return nil
 }
 
+// noiseInTaps returns the size of a tap that passes as much power as the noise has.
+func (s *sources) noiseInTaps() float64 { return math.Sqrt(s.noisePower / s.power([]float64{1})) }
+
+// wantedPower returns that of d without its noise.
+func (s *sources) wantedPower(m model.Model) float64 {
+	if s.signal != nil {
+		return s.power(m.WantedTaps())
+	}
+	return m.WantedPower()
+}
+
+// keepOnly drops the signals that a file never reads, and has u kept if it reads that.
+func (s *sources) keepOnly(needs graph.Needs, m model.Model) {
+	s.wiener = nil
+	if needs&graph.NeedsU != 0 {
+		s.uScale = math.Sqrt(m.InputVar.Float())
+	}
+	if needs&graph.NeedsD == 0 {
+		s.onX, s.onU = nil, nil
+	}
+	if needs&(graph.NeedsD|graph.NeedsV) == 0 {
+		s.a = nil
+	}
+	if needs&(graph.NeedsD|graph.NeedsX|graph.NeedsU) == 0 {
+		s.b, s.ar, s.sensor, s.settling = nil, nil, 0, 0
+	}
+}
+
+// prime sets the samples of x from before k = 0 that the filter holds.
+func (s *sources) prime(samples int) {
+	s.primed = samples
+	s.history = max(samples, len(s.onX)/s.lanes-1, len(s.wiener)/s.lanes-1)
+}
+
 func meanSquare(x []float64) float64 { return floats.Dot(x, x) / float64(len(x)) }
 
 func newSources(m model.Model, o Options, optimum []float64, runs int) (*sources, error) {
@@ -64,8 +100,8 @@ func newSources(m model.Model, o Options, optimum []float64, runs int) (*sources
 		onU:      taps(m.Desired, m.InputVar.Float()), path: taps(m.PathTaps(), 1),
 		signal: o.Signal, noiseSignal: o.NoiseSignal,
 		sensor: math.Sqrt(m.SensorVar.Float()), driftPerStep: math.Sqrt(m.DriftVar.Float()),
-		primed: m.N + len(m.EstimateTaps()) - 2, noisePower: m.NoisePower(),
-		power: func(taps []float64) float64 { return m.FilteredAutocorrelation(taps, 1)[0] },
+		noisePower: m.NoisePower(),
+		power:      func(taps []float64) float64 { return m.FilteredAutocorrelation(taps, 1)[0] },
 	}
 	if s.onU == nil {
 		s.onX = lanes.Taps(m.WantedTaps(), runs)
@@ -73,7 +109,7 @@ func newSources(m model.Model, o Options, optimum []float64, runs int) (*sources
 	if !m.HasPlant() {
 		s.wiener = lanes.Taps(model.Convolve(model.Floats(m.PathTaps()), optimum), runs)
 	}
-	s.history = max(s.primed, len(s.onX)/runs-1, len(s.wiener)/runs-1)
+	s.prime(m.N + len(m.EstimateTaps()) - 2)
 	if o.NoiseSignal != nil {
 		s.noisePower = meanSquare(o.NoiseSignal)
 	} else {

@@ -63,12 +63,13 @@ func (s *starts) at(station int) *states {
 // record runs one batch, and stores its states at evenly spaced times.
 func (s *starts) record(b restartableBatch, station, firstRun int) {
 	size, at, held := s.subject.shape(), s.stations[station], s.held[station]
-	_ = b.start(s.ctx, random.New(s.seed, uint64(firstRun)), at.end) // the caller checks the context
+	_ = b.start(s.ctx, random.New(s.seed, uint64(firstRun)), at.end, at.beta) // the caller checks the context
 	initial := column(b.states(), 0)
 	marks := make([]float64, size.lanes)
 	k := 0
 	for j := range startTimes {
 		time := at.first + int(float64(at.end-at.first)*(float64(j)+s.offset)/startTimes)
+		time = size.wholePeriods(time) // where a window begins
 		s.run(s.ctx, b, at.beta, time-k, marks)
 		k = time
 		for lane, mark := range marks {

@@ -12,7 +12,7 @@ import (
 // the differences between runs.
 type SteadyState struct {
 	Beta           float64
-	MSE, EMSE, MSD Estimate
+	MSE, EMSE, MSD Estimate // the EMSE is NaN unless the simulation HasExcess
 	// Misadjustment is the EMSE over the rest of the MSE. It is NaN if nothing is left.
 	Misadjustment float64
 	Iterations    int // in each run
@@ -59,7 +59,8 @@ func (s *Simulation) settle(ctx context.Context, beta float64) (SteadyState, err
 	default:
 		needed = TimeConstants / s.subject.rate(beta)
 	}
-	iterations := int(min(max(needed, shortestSteady), float64(longest)))
+	shortest := max(shortestSteady, 4*float64(s.subject.shape().period))
+	iterations := int(min(max(needed, shortest), float64(longest)))
 	for doublings := 0; ; doublings++ {
 		states, err := s.steady(ctx, iterations, beta)
 		if err != nil {
@@ -87,9 +88,12 @@ func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float6
 		moments
 	)
 	quarter := iterations / 4
+	if period := s.subject.shape().period; 1 < period && period <= quarter {
+		quarter -= quarter % period // a steady state is the mean over a period
+	}
 	weight := 0.5 / float64(quarter)
 	tallies, err := s.run(ctx, experiment{
-		iterations: iterations, moments: moments, sums: moments,
+		iterations: iterations, moments: moments, sums: moments, hasFloor: true,
 		observe: func(r *record, k, row int, e []float64) {
 			if k < iterations-2*quarter {
 				return
@@ -119,6 +123,9 @@ func (s *Simulation) steady(ctx context.Context, iterations int, steps ...float6
 		state := SteadyState{Beta: steps[i], MSE: at(mse), EMSE: at(emse), MSD: at(msd), Iterations: iterations}
 		state.Health = t.health()
 		state.Misadjustment = model.Misadjustment(state.EMSE.Mean, at(floor).Mean)
+		if !s.HasExcess() {
+			state.EMSE, state.Misadjustment = unknown(), math.NaN()
+		}
 		state.Dominated = state.MSE.dominated(t.runs) || state.MSD.dominated(t.runs)
 		state.Settled = state.MSD.Finite() && math.Abs(at(trend).Mean) <= 3*at(trend).Stderr+1e-12*state.MSD.Mean
 		states = append(states, state)

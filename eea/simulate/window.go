@@ -84,10 +84,10 @@ func (w *burstWindow) Play(beta float64, tapes, margins []float64, counts []bool
 // play leaves the peaks of a window's counted part.
 func (w *burstWindow) play(beta float64, tape *random.Tape, restart func()) {
 	w.g.Play(tape)
-	_ = w.batch.start(context.Background(), w.g, 0) // it fails only if it is cancelled
+	_ = w.batch.start(context.Background(), w.g, 0, beta) // it fails only if it is cancelled
 	restart()
 	if w.starts != nil {
-		w.advance(0, w.subject.outputMemory()) // so that the path holds the output of these weights
+		w.batch.resume()
 	}
 	w.advance(beta, w.lead)
 	w.levels(w.early)

@@ -11,6 +11,7 @@ import (
 const (
 	notAtMost = operand.U8(0x16) // true of NaN
 	above     = operand.U8(0x1e)
+	below     = operand.U8(0x11)
 )
 
 // The number of vectors in each turn of a loop. Four make lanes.Width. A body that holds more
@@ -114,7 +115,7 @@ func writeLanes() {
 			body:   turnBody,
 		},
 	}
-	for _, k := range kernels {
+	for _, k := range append(kernels, elementKernels(size, one)...) {
 		k.write()
 	}
 }

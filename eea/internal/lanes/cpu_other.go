@@ -17,4 +17,15 @@ var (
 	descendVector        = descend
 	divideBySizeVector   = divideBySize
 	turnVector           = turn
+	scaleVector          = scale
+	addScaledToVector    = addScaledTo
+	multiplyVector       = multiply
+	divideVector         = divide
+	minimumVector        = minimum
+	maximumVector        = maximum
+	signVector           = sign
+	absVector            = abs
+	roundVector          = round
+	floorVector          = floor
+	sqrtVector           = sqrt
 )

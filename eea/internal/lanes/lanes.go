@@ -79,7 +79,7 @@ func AddScaled(w, x, gain []float64) {
 
 // Mix sets out = s a + t b.
 func Mix(out, a, b []float64, s, t float64) {
-	if len(out) > 1 && vectorised(1) { // for one value, the call would cost more than it saves
+	if isLong(out) {
 		mixVector(out, a[:len(out)], b[:len(out)], s, t)
 	} else {
 		mix(out, a, b, s, t)

@@ -52,6 +52,27 @@ var calls = map[string]call{
 	"Turn": func(v bool, a, r [][]float64) {
 		either(v, Turn, turn)(a[0], a[1], a[2], a[3], a[4], r[0], r[1])
 	},
+	"Scale": func(v bool, a, r [][]float64) {
+		either(v, Scale, scale)(a[0], a[1], r[0])
+	},
+	"AddScaledTo": func(v bool, a, r [][]float64) {
+		either(v, AddScaledTo, addScaledTo)(a[0], a[1], a[2], r[0])
+	},
+	"the functions of two": func(v bool, a, _ [][]float64) {
+		either(v, Minimum, minimum)(a[0], a[3], a[4])
+		either(v, Maximum, maximum)(a[1], a[3], a[4])
+		either(v, Multiply, multiply)(a[2], a[3], a[4])
+		either(v, Divide, divide)(a[3], a[3], a[4])
+	},
+	"the functions of one": func(v bool, a, _ [][]float64) {
+		floats.Scale(3, a[4])
+		a[4][0] = 2.5
+		either(v, Round, round)(a[0], a[4])
+		either(v, Floor, floor)(a[1], a[4])
+		either(v, Sign, sign)(a[2], a[0])
+		either(v, Abs, abs)(a[3], a[4])
+		either(v, Sqrt, sqrt)(a[4], a[3])
+	},
 }
 
 // after makes the call on arguments that depend only on their size, and returns them end to end.

@@ -1,5 +1,7 @@
 package lanes
 
+import "math"
+
 // These are the plain twins of the vector kernels.
 
 func dot(sum, a, b []float64) {
@@ -96,4 +98,81 @@ func turn(a, b, t, in, out, newest, oldest []float64) {
 			a[i] += in[i]*newest[r] + out[i]*oldest[r] - t[i]*b[i]
 		}
 	}
+}
+
+func scale(out, x, gain []float64) {
+	for r, g := range gain {
+		for i := r; i < len(out); i += len(gain) {
+			out[i] = g * x[i]
+		}
+	}
+}
+
+func addScaledTo(out, a, x, gain []float64) {
+	for r, g := range gain {
+		for i := r; i < len(out); i += len(gain) {
+			out[i] = a[i] + g*x[i]
+		}
+	}
+}
+
+func multiply(out, a, b []float64) {
+	for i := range out {
+		out[i] = a[i] * b[i]
+	}
+}
+
+func divide(out, a, b []float64) {
+	for i := range out {
+		out[i] = a[i] / b[i]
+	}
+}
+
+func minimum(out, a, b []float64) {
+	for i := range out {
+		out[i] = where(a[i] < b[i], a[i], b[i])
+	}
+}
+
+func maximum(out, a, b []float64) {
+	for i := range out {
+		out[i] = where(a[i] > b[i], a[i], b[i])
+	}
+}
+
+func sign(out, a []float64) {
+	for i := range out {
+		out[i] = where(a[i] > 0, 1, 0) - where(a[i] < 0, 1, 0)
+	}
+}
+
+func abs(out, a []float64) {
+	for i := range out {
+		out[i] = math.Abs(a[i])
+	}
+}
+
+func round(out, a []float64) {
+	for i := range out {
+		out[i] = math.RoundToEven(a[i])
+	}
+}
+
+func floor(out, a []float64) {
+	for i := range out {
+		out[i] = math.Floor(a[i])
+	}
+}
+
+func sqrt(out, a []float64) {
+	for i := range out {
+		out[i] = math.Sqrt(a[i])
+	}
+}
+
+func where(holds bool, then, otherwise float64) float64 {
+	if holds {
+		return then
+	}
+	return otherwise
 }

@@ -36,3 +36,36 @@ func divideBySizeVector(out []float64, q []float64, w []float64, least float64)
 
 //go:noescape
 func turnVector(a []float64, b []float64, t []float64, in []float64, out []float64, newest []float64, oldest []float64)
+
+//go:noescape
+func scaleVector(out []float64, x []float64, gain []float64)
+
+//go:noescape
+func addScaledToVector(out []float64, a []float64, x []float64, gain []float64)
+
+//go:noescape
+func multiplyVector(out []float64, a []float64, b []float64)
+
+//go:noescape
+func divideVector(out []float64, a []float64, b []float64)
+
+//go:noescape
+func minimumVector(out []float64, a []float64, b []float64)
+
+//go:noescape
+func maximumVector(out []float64, a []float64, b []float64)
+
+//go:noescape
+func signVector(out []float64, a []float64)
+
+//go:noescape
+func absVector(out []float64, a []float64)
+
+//go:noescape
+func roundVector(out []float64, a []float64)
+
+//go:noescape
+func floorVector(out []float64, a []float64)
+
+//go:noescape
+func sqrtVector(out []float64, a []float64)

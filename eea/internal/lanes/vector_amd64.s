@@ -10,6 +10,9 @@ GLOBL size<>(SB), RODATA|NOPTR, $8
 DATA one<>+0(SB)/8, $0x3ff0000000000000
 GLOBL one<>(SB), RODATA|NOPTR, $8
 
+DATA zero<>+0(SB)/8, $0x0000000000000000
+GLOBL zero<>(SB), RODATA|NOPTR, $8
+
 // func dotVector(sum []float64, a []float64, b []float64)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·dotVector(SB), NOSPLIT, $0-72
@@ -1664,6 +1667,886 @@ by1:
 	ADDQ         $0x01, AX
 	CMPQ         AX, CX
 	JLE          by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func scaleVector(out []float64, x []float64, gain []float64)
+// Requires: AVX, AVX512F
+TEXT ·scaleVector(SB), NOSPLIT, $0-72
+	MOVQ  out_len+8(FP), CX
+	MOVQ  out_base+0(FP), DX
+	MOVQ  x_base+24(FP), BX
+	MOVQ  gain_base+48(FP), SI
+	MOVQ  gain_len+56(FP), DI
+	CMPQ  DI, $0x01
+	JE    along
+	TESTQ $0x0000001f, DI
+	JNE   narrow
+	CMPB  ·hasAVX512+0(SB), $0x00
+	JE    narrow
+	XORQ  R8, R8
+
+across8:
+	MOVQ    R8, AX
+	VMOVUPD (SI)(AX*8), Z0
+	VMOVUPD 64(SI)(AX*8), Z1
+	VMOVUPD 128(SI)(AX*8), Z2
+	VMOVUPD 192(SI)(AX*8), Z3
+	LEAQ    -32(CX), R9
+	CMPQ    AX, R9
+	JG      across8RowsDone
+
+across8Rows:
+	VMOVUPD (BX)(AX*8), Z4
+	VMULPD  Z0, Z4, Z4
+	VMOVUPD Z4, (DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Z4
+	VMULPD  Z1, Z4, Z4
+	VMOVUPD Z4, 64(DX)(AX*8)
+	VMOVUPD 128(BX)(AX*8), Z4
+	VMULPD  Z2, Z4, Z4
+	VMOVUPD Z4, 128(DX)(AX*8)
+	VMOVUPD 192(BX)(AX*8), Z4
+	VMULPD  Z3, Z4, Z4
+	VMOVUPD Z4, 192(DX)(AX*8)
+	ADDQ    DI, AX
+	CMPQ    AX, R9
+	JLE     across8Rows
+
+across8RowsDone:
+	ADDQ $0x20, R8
+	CMPQ R8, DI
+	JL   across8
+	VZEROUPPER
+	RET
+
+narrow:
+	XORQ R8, R8
+
+across4:
+	MOVQ    R8, AX
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMOVUPD 64(SI)(AX*8), Y2
+	VMOVUPD 96(SI)(AX*8), Y3
+	LEAQ    -16(CX), R9
+	CMPQ    AX, R9
+	JG      across4RowsDone
+
+across4Rows:
+	VMOVUPD (BX)(AX*8), Y4
+	VMULPD  Y0, Y4, Y4
+	VMOVUPD Y4, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y4
+	VMULPD  Y1, Y4, Y4
+	VMOVUPD Y4, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y4
+	VMULPD  Y2, Y4, Y4
+	VMOVUPD Y4, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y4
+	VMULPD  Y3, Y4, Y4
+	VMOVUPD Y4, 96(DX)(AX*8)
+	ADDQ    DI, AX
+	CMPQ    AX, R9
+	JLE     across4Rows
+
+across4RowsDone:
+	ADDQ $0x10, R8
+	CMPQ R8, DI
+	JL   across4
+	VZEROUPPER
+	RET
+
+along:
+	VBROADCASTSD (SI), Y0
+	XORQ         AX, AX
+	LEAQ         -16(CX), SI
+	CMPQ         AX, SI
+	JG           by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, 96(DX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, SI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), SI
+	CMPQ AX, SI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, SI
+	JLE     by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD (BX)(AX*8), X1
+	VMULPD X0, X1, X1
+	VMOVSD X1, (DX)(AX*8)
+	ADDQ   $0x01, AX
+	CMPQ   AX, CX
+	JLE    by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func addScaledToVector(out []float64, a []float64, x []float64, gain []float64)
+// Requires: AVX, AVX512F, FMA3
+TEXT ·addScaledToVector(SB), NOSPLIT, $0-96
+	MOVQ  out_len+8(FP), CX
+	MOVQ  out_base+0(FP), DX
+	MOVQ  a_base+24(FP), BX
+	MOVQ  x_base+48(FP), SI
+	MOVQ  gain_base+72(FP), DI
+	MOVQ  gain_len+80(FP), R8
+	CMPQ  R8, $0x01
+	JE    along
+	TESTQ $0x0000001f, R8
+	JNE   narrow
+	CMPB  ·hasAVX512+0(SB), $0x00
+	JE    narrow
+	XORQ  R9, R9
+
+across8:
+	MOVQ    R9, AX
+	VMOVUPD (DI)(AX*8), Z0
+	VMOVUPD 64(DI)(AX*8), Z1
+	VMOVUPD 128(DI)(AX*8), Z2
+	VMOVUPD 192(DI)(AX*8), Z3
+	LEAQ    -32(CX), R10
+	CMPQ    AX, R10
+	JG      across8RowsDone
+
+across8Rows:
+	VMOVUPD     (BX)(AX*8), Z4
+	VMOVUPD     (SI)(AX*8), Z5
+	VFMADD231PD Z5, Z0, Z4
+	VMOVUPD     Z4, (DX)(AX*8)
+	VMOVUPD     64(BX)(AX*8), Z4
+	VMOVUPD     64(SI)(AX*8), Z5
+	VFMADD231PD Z5, Z1, Z4
+	VMOVUPD     Z4, 64(DX)(AX*8)
+	VMOVUPD     128(BX)(AX*8), Z4
+	VMOVUPD     128(SI)(AX*8), Z5
+	VFMADD231PD Z5, Z2, Z4
+	VMOVUPD     Z4, 128(DX)(AX*8)
+	VMOVUPD     192(BX)(AX*8), Z4
+	VMOVUPD     192(SI)(AX*8), Z5
+	VFMADD231PD Z5, Z3, Z4
+	VMOVUPD     Z4, 192(DX)(AX*8)
+	ADDQ        R8, AX
+	CMPQ        AX, R10
+	JLE         across8Rows
+
+across8RowsDone:
+	ADDQ $0x20, R9
+	CMPQ R9, R8
+	JL   across8
+	VZEROUPPER
+	RET
+
+narrow:
+	XORQ R9, R9
+
+across4:
+	MOVQ    R9, AX
+	VMOVUPD (DI)(AX*8), Y0
+	VMOVUPD 32(DI)(AX*8), Y1
+	VMOVUPD 64(DI)(AX*8), Y2
+	VMOVUPD 96(DI)(AX*8), Y3
+	LEAQ    -16(CX), R10
+	CMPQ    AX, R10
+	JG      across4RowsDone
+
+across4Rows:
+	VMOVUPD     (BX)(AX*8), Y4
+	VMOVUPD     (SI)(AX*8), Y5
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     Y4, (DX)(AX*8)
+	VMOVUPD     32(BX)(AX*8), Y4
+	VMOVUPD     32(SI)(AX*8), Y5
+	VFMADD231PD Y5, Y1, Y4
+	VMOVUPD     Y4, 32(DX)(AX*8)
+	VMOVUPD     64(BX)(AX*8), Y4
+	VMOVUPD     64(SI)(AX*8), Y5
+	VFMADD231PD Y5, Y2, Y4
+	VMOVUPD     Y4, 64(DX)(AX*8)
+	VMOVUPD     96(BX)(AX*8), Y4
+	VMOVUPD     96(SI)(AX*8), Y5
+	VFMADD231PD Y5, Y3, Y4
+	VMOVUPD     Y4, 96(DX)(AX*8)
+	ADDQ        R8, AX
+	CMPQ        AX, R10
+	JLE         across4Rows
+
+across4RowsDone:
+	ADDQ $0x10, R9
+	CMPQ R9, R8
+	JL   across4
+	VZEROUPPER
+	RET
+
+along:
+	VBROADCASTSD (DI), Y0
+	XORQ         AX, AX
+	LEAQ         -16(CX), DI
+	CMPQ         AX, DI
+	JG           by16Done
+
+by16:
+	VMOVUPD     (BX)(AX*8), Y1
+	VMOVUPD     (SI)(AX*8), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     Y1, (DX)(AX*8)
+	VMOVUPD     32(BX)(AX*8), Y1
+	VMOVUPD     32(SI)(AX*8), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     Y1, 32(DX)(AX*8)
+	VMOVUPD     64(BX)(AX*8), Y1
+	VMOVUPD     64(SI)(AX*8), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     Y1, 64(DX)(AX*8)
+	VMOVUPD     96(BX)(AX*8), Y1
+	VMOVUPD     96(SI)(AX*8), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     Y1, 96(DX)(AX*8)
+	ADDQ        $0x10, AX
+	CMPQ        AX, DI
+	JLE         by16
+
+by16Done:
+	LEAQ -4(CX), DI
+	CMPQ AX, DI
+	JG   by4Done
+
+by4:
+	VMOVUPD     (BX)(AX*8), Y1
+	VMOVUPD     (SI)(AX*8), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     Y1, (DX)(AX*8)
+	ADDQ        $0x04, AX
+	CMPQ        AX, DI
+	JLE         by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD      (BX)(AX*8), X1
+	VMOVSD      (SI)(AX*8), X2
+	VFMADD231PD X2, X0, X1
+	VMOVSD      X1, (DX)(AX*8)
+	ADDQ        $0x01, AX
+	CMPQ        AX, CX
+	JLE         by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func multiplyVector(out []float64, a []float64, b []float64)
+// Requires: AVX
+TEXT ·multiplyVector(SB), NOSPLIT, $0-72
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ b_base+48(FP), SI
+	XORQ AX, AX
+	LEAQ -16(CX), DI
+	CMPQ AX, DI
+	JG   by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y0
+	VMOVUPD 64(SI)(AX*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y0
+	VMOVUPD 96(SI)(AX*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, 96(DX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, DI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), DI
+	CMPQ AX, DI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, DI
+	JLE     by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD (BX)(AX*8), X0
+	VMOVSD (SI)(AX*8), X1
+	VMULPD X1, X0, X0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+	CMPQ   AX, CX
+	JLE    by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func divideVector(out []float64, a []float64, b []float64)
+// Requires: AVX
+TEXT ·divideVector(SB), NOSPLIT, $0-72
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ b_base+48(FP), SI
+	XORQ AX, AX
+	LEAQ -16(CX), DI
+	CMPQ AX, DI
+	JG   by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y0
+	VMOVUPD 64(SI)(AX*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVUPD Y0, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y0
+	VMOVUPD 96(SI)(AX*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVUPD Y0, 96(DX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, DI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), DI
+	CMPQ AX, DI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, DI
+	JLE     by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD (BX)(AX*8), X0
+	VMOVSD (SI)(AX*8), X1
+	VDIVPD X1, X0, X0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+	CMPQ   AX, CX
+	JLE    by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func minimumVector(out []float64, a []float64, b []float64)
+// Requires: AVX
+TEXT ·minimumVector(SB), NOSPLIT, $0-72
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ b_base+48(FP), SI
+	XORQ AX, AX
+	LEAQ -16(CX), DI
+	CMPQ AX, DI
+	JG   by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMINPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMINPD  Y1, Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y0
+	VMOVUPD 64(SI)(AX*8), Y1
+	VMINPD  Y1, Y0, Y0
+	VMOVUPD Y0, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y0
+	VMOVUPD 96(SI)(AX*8), Y1
+	VMINPD  Y1, Y0, Y0
+	VMOVUPD Y0, 96(DX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, DI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), DI
+	CMPQ AX, DI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMINPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, DI
+	JLE     by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD (BX)(AX*8), X0
+	VMOVSD (SI)(AX*8), X1
+	VMINPD X1, X0, X0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+	CMPQ   AX, CX
+	JLE    by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func maximumVector(out []float64, a []float64, b []float64)
+// Requires: AVX
+TEXT ·maximumVector(SB), NOSPLIT, $0-72
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ a_base+24(FP), BX
+	MOVQ b_base+48(FP), SI
+	XORQ AX, AX
+	LEAQ -16(CX), DI
+	CMPQ AX, DI
+	JG   by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VMOVUPD 32(SI)(AX*8), Y1
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y0
+	VMOVUPD 64(SI)(AX*8), Y1
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD Y0, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y0
+	VMOVUPD 96(SI)(AX*8), Y1
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD Y0, 96(DX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, DI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), DI
+	CMPQ AX, DI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, DI
+	JLE     by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD (BX)(AX*8), X0
+	VMOVSD (SI)(AX*8), X1
+	VMAXPD X1, X0, X0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+	CMPQ   AX, CX
+	JLE    by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func signVector(out []float64, a []float64)
+// Requires: AVX
+TEXT ·signVector(SB), NOSPLIT, $0-48
+	MOVQ         out_len+8(FP), CX
+	MOVQ         out_base+0(FP), DX
+	MOVQ         a_base+24(FP), BX
+	VBROADCASTSD zero<>+0(SB), Y0
+	VBROADCASTSD one<>+0(SB), Y1
+	XORQ         AX, AX
+	LEAQ         -16(CX), SI
+	CMPQ         AX, SI
+	JG           by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y2
+	VMOVUPD (BX)(AX*8), Y3
+	VCMPPD  $0x11, Y0, Y3, Y3
+	VANDPD  Y1, Y3, Y3
+	VCMPPD  $0x1e, Y0, Y2, Y2
+	VANDPD  Y1, Y2, Y2
+	VSUBPD  Y3, Y2, Y2
+	VMOVUPD Y2, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y2
+	VMOVUPD 32(BX)(AX*8), Y3
+	VCMPPD  $0x11, Y0, Y3, Y3
+	VANDPD  Y1, Y3, Y3
+	VCMPPD  $0x1e, Y0, Y2, Y2
+	VANDPD  Y1, Y2, Y2
+	VSUBPD  Y3, Y2, Y2
+	VMOVUPD Y2, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y2
+	VMOVUPD 64(BX)(AX*8), Y3
+	VCMPPD  $0x11, Y0, Y3, Y3
+	VANDPD  Y1, Y3, Y3
+	VCMPPD  $0x1e, Y0, Y2, Y2
+	VANDPD  Y1, Y2, Y2
+	VSUBPD  Y3, Y2, Y2
+	VMOVUPD Y2, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y2
+	VMOVUPD 96(BX)(AX*8), Y3
+	VCMPPD  $0x11, Y0, Y3, Y3
+	VANDPD  Y1, Y3, Y3
+	VCMPPD  $0x1e, Y0, Y2, Y2
+	VANDPD  Y1, Y2, Y2
+	VSUBPD  Y3, Y2, Y2
+	VMOVUPD Y2, 96(DX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, SI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), SI
+	CMPQ AX, SI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y2
+	VMOVUPD (BX)(AX*8), Y3
+	VCMPPD  $0x11, Y0, Y3, Y3
+	VANDPD  Y1, Y3, Y3
+	VCMPPD  $0x1e, Y0, Y2, Y2
+	VANDPD  Y1, Y2, Y2
+	VSUBPD  Y3, Y2, Y2
+	VMOVUPD Y2, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, SI
+	JLE     by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD (BX)(AX*8), X2
+	VMOVSD (BX)(AX*8), X3
+	VCMPPD $0x11, X0, X3, X3
+	VANDPD X1, X3, X3
+	VCMPPD $0x1e, X0, X2, X2
+	VANDPD X1, X2, X2
+	VSUBPD X3, X2, X2
+	VMOVSD X2, (DX)(AX*8)
+	ADDQ   $0x01, AX
+	CMPQ   AX, CX
+	JLE    by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func absVector(out []float64, a []float64)
+// Requires: AVX
+TEXT ·absVector(SB), NOSPLIT, $0-48
+	MOVQ         out_len+8(FP), CX
+	MOVQ         out_base+0(FP), DX
+	MOVQ         a_base+24(FP), BX
+	VBROADCASTSD size<>+0(SB), Y0
+	XORQ         AX, AX
+	LEAQ         -16(CX), SI
+	CMPQ         AX, SI
+	JG           by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y1
+	VANDPD  Y0, Y1, Y1
+	VMOVUPD Y1, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y1
+	VANDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y1
+	VANDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y1
+	VANDPD  Y0, Y1, Y1
+	VMOVUPD Y1, 96(DX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, SI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), SI
+	CMPQ AX, SI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y1
+	VANDPD  Y0, Y1, Y1
+	VMOVUPD Y1, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, SI
+	JLE     by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD (BX)(AX*8), X1
+	VANDPD X0, X1, X1
+	VMOVSD X1, (DX)(AX*8)
+	ADDQ   $0x01, AX
+	CMPQ   AX, CX
+	JLE    by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func roundVector(out []float64, a []float64)
+// Requires: AVX
+TEXT ·roundVector(SB), NOSPLIT, $0-48
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ a_base+24(FP), BX
+	XORQ AX, AX
+	LEAQ -16(CX), SI
+	CMPQ AX, SI
+	JG   by16Done
+
+by16:
+	VMOVUPD  (BX)(AX*8), Y0
+	VROUNDPD $0x08, Y0, Y0
+	VMOVUPD  Y0, (DX)(AX*8)
+	VMOVUPD  32(BX)(AX*8), Y0
+	VROUNDPD $0x08, Y0, Y0
+	VMOVUPD  Y0, 32(DX)(AX*8)
+	VMOVUPD  64(BX)(AX*8), Y0
+	VROUNDPD $0x08, Y0, Y0
+	VMOVUPD  Y0, 64(DX)(AX*8)
+	VMOVUPD  96(BX)(AX*8), Y0
+	VROUNDPD $0x08, Y0, Y0
+	VMOVUPD  Y0, 96(DX)(AX*8)
+	ADDQ     $0x10, AX
+	CMPQ     AX, SI
+	JLE      by16
+
+by16Done:
+	LEAQ -4(CX), SI
+	CMPQ AX, SI
+	JG   by4Done
+
+by4:
+	VMOVUPD  (BX)(AX*8), Y0
+	VROUNDPD $0x08, Y0, Y0
+	VMOVUPD  Y0, (DX)(AX*8)
+	ADDQ     $0x04, AX
+	CMPQ     AX, SI
+	JLE      by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD   (BX)(AX*8), X0
+	VROUNDPD $0x08, X0, X0
+	VMOVSD   X0, (DX)(AX*8)
+	ADDQ     $0x01, AX
+	CMPQ     AX, CX
+	JLE      by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func floorVector(out []float64, a []float64)
+// Requires: AVX
+TEXT ·floorVector(SB), NOSPLIT, $0-48
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ a_base+24(FP), BX
+	XORQ AX, AX
+	LEAQ -16(CX), SI
+	CMPQ AX, SI
+	JG   by16Done
+
+by16:
+	VMOVUPD  (BX)(AX*8), Y0
+	VROUNDPD $0x09, Y0, Y0
+	VMOVUPD  Y0, (DX)(AX*8)
+	VMOVUPD  32(BX)(AX*8), Y0
+	VROUNDPD $0x09, Y0, Y0
+	VMOVUPD  Y0, 32(DX)(AX*8)
+	VMOVUPD  64(BX)(AX*8), Y0
+	VROUNDPD $0x09, Y0, Y0
+	VMOVUPD  Y0, 64(DX)(AX*8)
+	VMOVUPD  96(BX)(AX*8), Y0
+	VROUNDPD $0x09, Y0, Y0
+	VMOVUPD  Y0, 96(DX)(AX*8)
+	ADDQ     $0x10, AX
+	CMPQ     AX, SI
+	JLE      by16
+
+by16Done:
+	LEAQ -4(CX), SI
+	CMPQ AX, SI
+	JG   by4Done
+
+by4:
+	VMOVUPD  (BX)(AX*8), Y0
+	VROUNDPD $0x09, Y0, Y0
+	VMOVUPD  Y0, (DX)(AX*8)
+	ADDQ     $0x04, AX
+	CMPQ     AX, SI
+	JLE      by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD   (BX)(AX*8), X0
+	VROUNDPD $0x09, X0, X0
+	VMOVSD   X0, (DX)(AX*8)
+	ADDQ     $0x01, AX
+	CMPQ     AX, CX
+	JLE      by1
+
+by1Done:
+	VZEROUPPER
+	RET
+
+// func sqrtVector(out []float64, a []float64)
+// Requires: AVX
+TEXT ·sqrtVector(SB), NOSPLIT, $0-48
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ a_base+24(FP), BX
+	XORQ AX, AX
+	LEAQ -16(CX), SI
+	CMPQ AX, SI
+	JG   by16Done
+
+by16:
+	VMOVUPD (BX)(AX*8), Y0
+	VSQRTPD Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VSQRTPD Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
+	VMOVUPD 64(BX)(AX*8), Y0
+	VSQRTPD Y0, Y0
+	VMOVUPD Y0, 64(DX)(AX*8)
+	VMOVUPD 96(BX)(AX*8), Y0
+	VSQRTPD Y0, Y0
+	VMOVUPD Y0, 96(DX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, SI
+	JLE     by16
+
+by16Done:
+	LEAQ -4(CX), SI
+	CMPQ AX, SI
+	JG   by4Done
+
+by4:
+	VMOVUPD (BX)(AX*8), Y0
+	VSQRTPD Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, SI
+	JLE     by4
+
+by4Done:
+	LEAQ -1(CX), CX
+	CMPQ AX, CX
+	JG   by1Done
+
+by1:
+	VMOVSD  (BX)(AX*8), X0
+	VSQRTPD X0, X0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+	CMPQ    AX, CX
+	JLE     by1
 
 by1Done:
 	VZEROUPPER
