@@ -55,6 +55,9 @@ func newAnalysis(s method.Subject, o Options) (*Analysis, error) {
 	a := &Analysis{o, s, new(kept), clock}
 	a.subject.Independent = func(ctx context.Context, moment int) (float64, error) {
 		s, err := a.AtOrder(0).bound(ctx, method.Need{Kind: method.Bound, Moment: moment})
+		if err == nil {
+			err = s.CheckOneBound()
+		}
 		return s.BetaMax, err
 	}
 	return a, nil

@@ -127,18 +127,20 @@ func TestTheEstimatedBestStepIsTheExactOne(t *testing.T) {
 // With binary input |X|^2 is N, so that NLMS is LMS with a step size N times smaller.
 func TestAnAnalysisEstimatesACurve(t *testing.T) {
 	t.Parallel()
-	lms := model.New(4)
+	lms := model.New(10) // too long for its moments to answer unasked
 	lms.Input = model.Binary
 	nlms := lms
 	nlms.Algorithm.Name = model.NLMS
 	a := analyse(t, nlms, eea.Options{Tolerance: rough})
 	got := must(a.Curve(t.Context(), eea.Replay([]float64{1, 0.8, 0.4, 0.2}), 4))(t)
-	want := must(analyse(t, lms, eea.Options{}).Curve(t.Context(), eea.Replay([]float64{0.25, 0.2, 0.1, 0.05}), 4))(t)
+	want := must(analyse(t, lms, eea.Options{}).Curve(t.Context(), eea.Replay([]float64{0.1, 0.08, 0.04, 0.02}), 4))(t)
 	within(t, "the last MSE", got.MSE[3], got.MSEStderr[3], want.MSE[3])
 	within(t, "the final MSD", got.FinalMSD, got.FinalMSDStderr, want.FinalMSD)
 	if got.Standing != report.Estimate {
 		t.Errorf("the curve is %s", got.Standing)
 	}
+	nlms.Input = model.Gaussian // which has no moments at all
+	a = analyse(t, nlms, eea.Options{})
 	greedy := must(a.Greedy(eea.NextMSD, 0))(t)
 	_, err := a.Curve(t.Context(), greedy, 4)
 	if _, isInvalid := errors.AsType[*model.InvalidError](err); !isInvalid {

@@ -37,7 +37,7 @@ func (b *Builder) alphabet(index int) (*alphabet, error) {
 		a.letters, numeric = rats(finite.values)
 		mean = finite.mean
 	} else {
-		numeric = a.setLevels(source, b.bits())
+		numeric = a.setLevels(source, b.digits())
 	}
 	if !numeric {
 		return nil, noClosureError(fmt.Sprintf("needs numbers for the values of %s, and not symbols", source.Name))
@@ -55,7 +55,7 @@ func (b *Builder) alphabet(index int) (*alphabet, error) {
 }
 
 // setLevels sets the letters and the unit of equally spaced levels, and reports whether they are numbers.
-func (a *alphabet) setLevels(source Source, bits uint) bool {
+func (a *alphabet) setLevels(source Source, digits int) bool {
 	variance, numeric := source.Variance.Rat()
 	if !numeric || source.MomentName != "" {
 		return false
@@ -65,7 +65,7 @@ func (a *alphabet) setLevels(source Source, bits uint) bool {
 	scale := new(big.Rat).SetFrac(new(big.Int).Sqrt(square.Num()), new(big.Int).Sqrt(square.Denom()))
 	if new(big.Rat).Mul(scale, scale).Cmp(square) != 0 {
 		a.square = square
-		a.unit = rounded(new(big.Float).Sqrt(float(square, bits+guardBits)), bits)
+		a.unit = rounded(new(big.Float).Sqrt(float(square, bitsFor(digits))), digits)
 		scale.SetInt64(1)
 	}
 	for level := 1 - levels; level < levels; level += 2 {

@@ -16,21 +16,25 @@ import (
 	"eea/monomial"
 )
 
-// A sizeLaw is that of |u| - E|u|. Each of its results is right to some bits, and rounded to them.
+// A sizeLaw is that of |u| - E|u|. Each of its results is right to some digits, and rounded to them.
 type sizeLaw struct {
 	whole    Law
 	variance *big.Rat // of u
-	bits     uint
+	digits   int
 }
-
-// guardBits cover the rounding of a long sum or product.
-const guardBits = 64
 
 func float(x *big.Rat, bits uint) *big.Float { return new(big.Float).SetPrec(bits).SetRat(x) }
 
-func rounded(x *big.Float, bits uint) *big.Rat {
-	r, _ := new(big.Float).SetPrec(bits).Set(x).Rat(nil)
+// rounded returns x to some significant digits. A decimal is shorter to read than a binary fraction.
+func rounded(x *big.Float, digits int) *big.Rat {
+	r, _ := new(big.Rat).SetString(x.Text('e', digits-1))
 	return r
+}
+
+// bitsFor returns the precision of work whose result is to have some digits.
+func bitsFor(digits int) uint {
+	const guardBits = 64 // cover the rounding of a long sum or product
+	return uint(math.Ceil(math.Log2(10)*float64(digits))) + guardBits
 }
 
 // gammaRatio returns R(x). By Gauss's sum, 1/R(x) is the hypergeometric F(-1/2, -1/2; x; 1), whose
@@ -74,7 +78,7 @@ func (l *sizeLaw) centralMoments(n int) []*big.Float {
 	const lostEachDegree = 8
 	beyondBinary := new(big.Rat).Sub(l.whole.Kurtosis, big.NewRat(1, 1))
 	narrowness := max(0, beyondBinary.Denom().BitLen()-beyondBinary.Num().BitLen())
-	bits := l.bits + guardBits + uint(n*(lostEachDegree+narrowness))
+	bits := bitsFor(l.digits) + uint(n*(lostEachDegree+narrowness))
 
 	mean := l.meanSize(bits)
 	moments := []*big.Float{float(big.NewRat(1, 1), bits), new(big.Float).Set(mean)}
@@ -93,14 +97,14 @@ func (l *sizeLaw) centralMoments(n int) []*big.Float {
 }
 
 func (l *sizeLaw) moment(n int) monomial.Poly {
-	return monomial.Constant(rounded(l.centralMoments(n)[n], l.bits))
+	return monomial.Constant(rounded(l.centralMoments(n)[n], l.digits))
 }
 
 func (l *sizeLaw) recurrence(n int) (shifts, links []*big.Rat) {
 	longShifts, longLinks := chebyshev(l.centralMoments(2*n + 1))
 	for m := range longLinks {
-		shifts = append(shifts, rounded(longShifts[m], l.bits))
-		links = append(links, rounded(longLinks[m], l.bits))
+		shifts = append(shifts, rounded(longShifts[m], l.digits))
+		links = append(links, rounded(longLinks[m], l.digits))
 	}
 	return shifts, links
 }
@@ -129,8 +133,6 @@ func (b *Builder) digits() int {
 	return max(b.Digits, leastDigits)
 }
 
-func (b *Builder) bits() uint { return uint(math.Ceil(math.Log2(10) * float64(b.digits()))) }
-
 // signOf returns the sign of a sample of a continuous law.
 func (b *Builder) signOf(s Sample) Expr {
 	if _, isSplit := b.split[s.Source]; !isSplit {
@@ -140,10 +142,10 @@ func (b *Builder) signOf(s Sample) Expr {
 			b.fail(noClosureError("the sign of " + whole.Name + " needs numbers for its law, and not symbols"))
 			return Expr{}
 		}
-		law := &sizeLaw{whole.Law, variance, b.bits()}
+		law := &sizeLaw{whole.Law, variance, b.digits()}
 		b.split[s.Source] = splitSource{
 			sign: len(b.sources),
-			mean: monomial.Constant(rounded(law.meanSize(law.bits+guardBits), law.bits)),
+			mean: monomial.Constant(rounded(law.meanSize(bitsFor(law.digits)), law.digits)),
 			size: Source{Name: "centred_abs_" + whole.Name, Law: Law{skewed: law}, Variance: law.moment(2)},
 		}
 		b.sources = append(b.sources, Source{Name: "sign_" + whole.Name, Law: Law{Levels: 2}, Variance: monomial.Int(1)})

@@ -6,7 +6,6 @@ package closure
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"eea/eea/internal/method"
@@ -68,17 +67,5 @@ func (m *Method) Bound(
 	if err != nil {
 		return s, err
 	}
-	return s, checkOneBound(s)
-}
-
-// checkOneBound returns an error unless the stable step sizes are all those below a finite bound.
-func checkOneBound(s method.Stability) error {
-	switch {
-	case s.BetaMin > 0:
-		const format = "the recursion is stable only from beta = %.7g to %.7g, which is %w"
-		return fmt.Errorf(format, s.BetaMin, s.BetaMax, method.ErrBeyondMethod)
-	case math.IsInf(s.BetaMax, 1):
-		return solver.ErrAlwaysStable
-	}
-	return nil
+	return s, s.CheckOneBound()
 }

@@ -21,7 +21,7 @@ func (m *Method) Stability(ctx context.Context, need method.Need) (method.Stabil
 	var space solver.Workspace
 	s, err := m.rangeOf(ctx, &space, block, need.Moment)
 	if err == nil && math.IsInf(s.BetaMax, 1) {
-		err = checkOneBound(s)
+		err = s.CheckOneBound()
 	}
 	if err != nil {
 		return method.Stability{}, err

@@ -53,7 +53,7 @@ func (m *Method) boundUpTo(ctx context.Context, degree int) (float64, error) {
 	for ; degree > 0; degree-- {
 		s, err := m.Stability(ctx, method.Need{Kind: method.Bound, Moment: degree})
 		if err == nil {
-			err = checkOneBound(s)
+			err = s.CheckOneBound()
 		}
 		if err != nil {
 			return 0, err

@@ -54,7 +54,8 @@ func (p Point) next(msd float64) Point {
 }
 
 // Follow passes each point of a learning curve to visit, while the trajectory is still at that
-// point. It returns the point after the last update, which has no step size and no MSE.
+// point. It returns the point after the last update, which has no step size and no MSE, and the
+// fewest digits of any.
 func (s Subject) Follow(
 	ctx context.Context, t Trajectory, rule Rule, iterations int, visit func(Point) error,
 ) (Point, error) {
@@ -62,6 +63,7 @@ func (s Subject) Follow(
 		return Point{}, err
 	}
 	p := Point{MSD: t.MSD(), Digits: CurveDigits}
+	fewest := CurveDigits
 	for p.K < iterations && !math.IsNaN(p.MSD) {
 		if err := ctx.Err(); err != nil {
 			return p, err
@@ -78,10 +80,12 @@ func (s Subject) Follow(
 		if math.IsNaN(p.MSE) {
 			break
 		}
-		if c, mayCancel := t.(cancelling); mayCancel {
-			p.Digits = min(p.Digits, c.MSEDigits(p.MSE, beta))
+		shown := p
+		if c, mayCancel := t.(cancelling); mayCancel { // which harms no later point
+			shown.Digits = min(p.Digits, c.MSEDigits(p.MSE, beta))
+			fewest = min(fewest, shown.Digits)
 		}
-		if err := visit(p); err != nil {
+		if err := visit(shown); err != nil {
 			return p, err
 		}
 		t.Advance(beta)
@@ -90,6 +94,7 @@ func (s Subject) Follow(
 	if math.IsNaN(p.MSE + p.MSD) {
 		return p, fmt.Errorf("at k = %d, %w", p.K, ErrOrderTooLow)
 	}
+	p.Digits = min(p.Digits, fewest)
 	return p, nil
 }
 

@@ -1,6 +1,11 @@
 package method
 
-import "math"
+import (
+	"fmt"
+	"math"
+
+	"eea/solver"
+)
 
 // Stability says which step sizes are stable.
 type Stability struct {
@@ -16,6 +21,18 @@ type Stability struct {
 	Met      bool
 	// Contractive, if positive, is a step size below which no update can do harm.
 	Contractive float64
+}
+
+// CheckOneBound returns an error unless the stable step sizes are all those below a finite bound.
+func (s Stability) CheckOneBound() error {
+	switch {
+	case s.BetaMin > 0:
+		const format = "the recursion is stable only from beta = %.7g to %.7g, which is %w"
+		return fmt.Errorf(format, s.BetaMin, s.BetaMax, ErrBeyondMethod)
+	case math.IsInf(s.BetaMax, 1):
+		return solver.ErrAlwaysStable
+	}
+	return nil
 }
 
 // A Decay is the rate of the slowest mode at one step size.

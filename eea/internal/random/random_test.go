@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"eea/eea/model"
+	"eea/moments"
+	"eea/monomial"
 )
 
 func TestGeneratorIsXoshiro(t *testing.T) {
@@ -47,14 +49,31 @@ func TestAPlayedTapeReachesTheFarTail(t *testing.T) {
 	}
 }
 
+// skewedLaws returns a choice among three values, and the size of a Gaussian.
+func skewedLaws(t *testing.T) map[string]moments.Law {
+	b, n := moments.NewBuilder(), monomial.Int
+	u := b.Source(model.Gaussian.Source("u", model.Float(2)))
+	b.Choice("c", []monomial.Poly{n(5), n(-1), n(0)}, []monomial.Poly{n(1), n(6), n(3)})
+	w := b.State("w", moments.Number(1))
+	b.Update(w, b.Sign(u(0)))
+	r, err := b.Recursion(w, w)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return map[string]moments.Law{"size": r.Sources[0].Law, "choice": r.Sources[1].Law}
+}
+
 func checkMoments(t *testing.T, generator func() *Generator) {
 	samples := make([]float64, 200_000)
+	laws := skewedLaws(t)
 	for _, law := range []model.Law{
 		model.Gaussian, model.Uniform, model.Laplace, model.Binary, model.PAM4,
 		"kurtosis=1.0001", "kurtosis=1.3", "kurtosis=2.5", "kurtosis=2.99999", "kurtosis=4", "kurtosis=20", "kurtosis=1000",
 	} {
-		NewSampler(law.Distribution())(generator(), samples)
-		exact := law.Distribution()
+		laws[string(law)] = law.Distribution()
+	}
+	for law, exact := range laws {
+		NewSampler(exact)(generator(), samples)
 		for n := 1; n <= 6; n++ {
 			var sum float64
 			for _, x := range samples {
