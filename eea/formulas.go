@@ -3,6 +3,7 @@ package eea
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -65,8 +66,13 @@ func (q *inquiry) lacks(key string) bool { return isOfDeviation(key) && !q.analy
 func (q *inquiry) addRange(answer *report.Answer, f SymbolicFormulas, suffix, whose string) {
 	answer.Add("beta_max"+suffix, "", report.Float(f.BetaMax, boundDigits), "")
 	equals := cmp.Or(when(len(q.Symbols) > 0, ", which for the model's numbers is"), " =")
-	answer.Note("formula_range", "%s hold for 0 < beta < beta_max%s %.*g (%s). Beyond that there is no "+
-		"steady state, and their values mean nothing.", whose, equals, boundDigits, f.BetaMax, f.Method)
+	least := "0"
+	if f.BetaMin > 0 {
+		answer.Add("beta_min"+suffix, "", report.Float(f.BetaMin, boundDigits), "")
+		least = fmt.Sprintf("%.*g", boundDigits, f.BetaMin)
+	}
+	answer.Note("formula_range", "%s hold for %s < beta < beta_max%s %.*g (%s). Beyond that there is no "+
+		"steady state, and their values mean nothing.", whose, least, equals, boundDigits, f.BetaMax, f.Method)
 }
 
 // addFractions gives each factored, as the first facts, and by its coefficients in the table.

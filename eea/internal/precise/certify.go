@@ -62,6 +62,9 @@ func (m Method) Certify(ctx context.Context, moment, n int) (Certificate, error)
 	if err != nil {
 		return Certificate{}, err
 	}
+	if err := m.checkStableFromZero(ctx, CertifyJob(), moment); err != nil {
+		return Certificate{}, err
+	}
 	stability, err := m.StabilityTo(ctx, n, moment, nil, nil)
 	if err != nil {
 		return Certificate{}, err

@@ -31,11 +31,13 @@ type Formulas struct {
 	// BetaMax is by the same method. The ratios hold for 0 < beta < BetaMax, and beyond
 	// that their values mean nothing.
 	BetaMax float64
+	// BetaMin stands in place of that 0, for a recursion that is unstable at smaller steps.
+	BetaMin float64
 }
 
 // Formulas returns the steady MSE and MSD as reduced ratios of polynomials in beta.
 func (m Method) Formulas(ctx context.Context) (Formulas, error) {
-	s, betaMax, err := m.bounded(ctx)
+	s, stable, err := m.bounded(ctx)
 	if err != nil {
 		return Formulas{}, err
 	}
@@ -43,7 +45,7 @@ func (m Method) Formulas(ctx context.Context) (Formulas, error) {
 	if err != nil {
 		return Formulas{}, err
 	}
-	return Formulas{ratios[0], ratios[1], betaMax}, nil
+	return Formulas{ratios[0], ratios[1], stable.BetaMax, stable.BetaMin}, nil
 }
 
 // The tasks.
@@ -52,14 +54,14 @@ const (
 	findingSeries   = "finding the series"
 )
 
-// bounded returns the system of the formulas, and its bound at the model's numbers.
-func (m Method) bounded(ctx context.Context) (_ *exact.System, betaMax float64, _ error) {
+// bounded returns the system of the formulas, and its stable range at the model's numbers.
+func (m Method) bounded(ctx context.Context) (*exact.System, method.Stability, error) {
 	s, err := m.meanSquares(ctx, FormulaJob())
 	if err != nil {
-		return nil, 0, err
+		return nil, method.Stability{}, err
 	}
 	stability, err := m.Stability(ctx, method.Need{Kind: method.Bound, Moment: 2})
-	return s, stability.BetaMax, err
+	return s, stability, err
 }
 
 // A Series is the steady state at small step sizes: element i of MSE and MSD is the
@@ -102,8 +104,21 @@ func (m Method) seriesSystem(ctx context.Context, n int) (*exact.System, error) 
 	return m.ForSeries(n).meanSquares(ctx, SeriesJob())
 }
 
-// checkSmallSteps returns an error unless those are stable. For them IA has the same slow modes.
+// checkSmallSteps returns an error unless those are stable. For them IA has the slow modes of a built-in filter.
 func (m Method) checkSmallSteps(ctx context.Context) error {
+	if m.Model == nil {
+		return m.checkStableFromZero(ctx, SeriesJob(), 2)
+	}
 	_, err := m.Independent(ctx, 2)
+	return err
+}
+
+// checkStableFromZero refuses a job if the moments of a degree are unstable at the smallest steps.
+func (m Method) checkStableFromZero(ctx context.Context, job Job, moment int) error {
+	s, err := m.Stability(ctx, method.Need{Kind: method.Bound, Moment: moment})
+	if err == nil && s.BetaMin > 0 {
+		const format = "needs small steps to be stable, and this recursion is stable only from beta = %.7g to %.7g"
+		return model.Invalid(job.field, format, s.BetaMin, s.BetaMax)
+	}
 	return err
 }

@@ -100,19 +100,19 @@ func (m Method) symbolicRecursion() (*moments.Recursion, error) {
 	return r, m.checkRead(r)
 }
 
-// SymbolicFormulas are Formulas in several symbols. Their bound is for the model's numbers.
+// SymbolicFormulas are Formulas in several symbols. Their stable range is for the model's numbers.
 type SymbolicFormulas struct {
-	MSE, MSD formula.Fraction
-	BetaMax  float64
+	MSE, MSD         formula.Fraction
+	BetaMax, BetaMin float64
 }
 
 // SymbolicFormulas returns the steady MSE and MSD as reduced ratios of polynomials in beta and the symbols.
 func (m Method) SymbolicFormulas(ctx context.Context) (SymbolicFormulas, error) {
 	if !m.hasSymbols() {
 		f, err := m.Formulas(ctx)
-		return SymbolicFormulas{f.MSE.Fraction(), f.MSD.Fraction(), f.BetaMax}, err
+		return SymbolicFormulas{f.MSE.Fraction(), f.MSD.Fraction(), f.BetaMax, f.BetaMin}, err
 	}
-	s, betaMax, err := m.bounded(ctx)
+	s, stable, err := m.bounded(ctx)
 	if err != nil {
 		return SymbolicFormulas{}, err
 	}
@@ -120,7 +120,7 @@ func (m Method) SymbolicFormulas(ctx context.Context) (SymbolicFormulas, error) 
 	if err != nil {
 		return SymbolicFormulas{}, err
 	}
-	return SymbolicFormulas{fractions[0], fractions[1], betaMax}, nil
+	return SymbolicFormulas{fractions[0], fractions[1], stable.BetaMax, stable.BetaMin}, nil
 }
 
 // A SymbolicSeries is a Series whose coefficients are ratios of polynomials in the symbols.
