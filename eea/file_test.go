@@ -1,10 +1,12 @@
 package eea_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -148,8 +150,8 @@ func TestAFileKeepsItsDigitsAtATinyStep(t *testing.T) {
 	m := model.New(3)
 	m.B = model.DefaultTaps(2)
 	want := must(analysisOf(t, m).Steady(t.Context(), 1e-12))(t).States[0]
-	m.Algorithm.Name = "momentum"
-	m.Algorithm.Set = map[string][]model.Number{"gamma": model.Numbers(0)}
+	text := must(os.ReadFile("../testdata/recursions/lms.star"))(t)
+	m.Algorithm = must(model.ReadAlgorithm("lms.star", bytes.NewReader(text)))(t)
 	got := must(analysisOf(t, m).Steady(t.Context(), 1e-12))(t).States[0]
 	if math.Abs(got.MSD/want.MSD-1) > 1e-9 || math.Abs(got.EMSE/want.EMSE-1) > 1e-9 {
 		t.Errorf("%+v, want %+v", got, want)
