@@ -21,7 +21,7 @@ type comparison struct {
 func (q *inquiry) addBounds(ctx context.Context, answer *report.Answer, a *Analysis, s method.Stability) error {
 	c, m := comparison{answer, s, a.options.IA}, a.subject.Model
 	switch {
-	case a.isPlainNLMS():
+	case a.isKnownBound(s, answer.Basis):
 		answer.Add("beta_max_ia", "", report.Float(s.BetaMaxIA, boundDigits), "")
 		answer.Note("nlms_bound", "NLMS is stable up to beta = 2 for any input: below that, no update can "+
 			"move the weights away from the plant, but for the noise.")

@@ -113,7 +113,7 @@ func (c *curve) rows(ctx context.Context, emit func(...report.Value) error) erro
 		if overflow >= 0 {
 			p.MSE, p.MSD = math.Inf(1), math.Inf(1)
 		}
-		row = append(row[:0], report.Int(p.K), whole(p.Beta), defined(p.MSE, p.Digits), defined(p.MSD, p.Digits))
+		row = append(row[:0], report.Int(p.K), whole(p.Beta), defined(p.MSE, p.MSEDigits), defined(p.MSD, p.Digits))
 		return c.emitRow(emit, row, p)
 	})
 	if err != nil {
@@ -123,6 +123,8 @@ func (c *curve) rows(ctx context.Context, emit func(...report.Value) error) erro
 	if last.Digits < usualDigits {
 		c.Note("few_digits", "One update removes nearly all of the error, and rounding leaves few digits of "+
 			"the rest. For all of them, add `Digits: 12`.")
+	} else if last.MSEDigits < usualDigits {
+		noteCancelledMSE(c.Answer)
 	}
 	c.end(last)
 	if overflow >= 0 {

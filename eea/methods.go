@@ -68,11 +68,8 @@ func table() []row {
 	untruncated := []Method{unnamed, Exact, Power}
 	return []row{{
 		name: "nlms", asked: append(untruncated, independent), kinds: method.Bound,
-		covers: func(a *Analysis, need method.Need) bool {
-			hasRates := a.options.IA && len(need.Steps) > 0 && !need.Trace
-			return a.isPlainNLMS() && !hasRates
-		},
-		open: func(*Analysis) method.Method { return theory.NLMSMethod{} },
+		covers: (*Analysis).hasKnownBound,
+		open:   func(*Analysis) method.Method { return theory.NLMSMethod{} },
 	}, {
 		name: "tone", asked: append(untruncated, independent), kinds: method.Bound,
 		covers: func(a *Analysis, _ method.Need) bool { return a.hasLoneTone() },

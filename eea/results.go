@@ -158,7 +158,8 @@ type Curve struct {
 	Beta, MSE, MSD []float64
 	FinalMSD       float64 // after the last update
 	// Digits is how many are right in every value: 12, unless some update has removed nearly all
-	// of the error, which takes one tap and nearly binary input.
+	// of the error, which takes one tap and nearly binary input, or the MSE is far below the moments
+	// that it comes of, in a recursion whose states are no deviations.
 	Digits int
 
 	// The standard errors of an estimate; otherwise nil and 0.
@@ -199,7 +200,7 @@ func (a *Analysis) computedCurve(ctx context.Context, rule Rule, iterations int)
 		c.Beta, c.MSE, c.MSD = append(c.Beta, p.Beta), append(c.MSE, p.MSE), append(c.MSD, p.MSD)
 		return nil
 	})
-	c.FinalMSD, c.Digits = last.MSD, last.Digits
+	c.FinalMSD, c.Digits = last.MSD, last.MSEDigits
 	return c, err
 }
 

@@ -110,7 +110,7 @@ func (q *inquiry) stabilityBy(ctx context.Context, m method.Bounder) (method.Sta
 	if s.States > 0 {
 		answer.Detail += fmt.Sprintf(" (%d states)", s.States)
 	}
-	addHeadline(answer, s.BetaMax, a.isPlainNLMS())
+	addHeadline(answer, s.BetaMax, a.isKnownBound(s, answer.Basis))
 	addBetaMin(answer, s.BetaMin)
 	if err := q.addBounds(ctx, answer, a, s); err != nil {
 		return s, nil, err

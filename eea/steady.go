@@ -242,6 +242,9 @@ func (q *inquiry) steady(ctx context.Context) (*report.Answer, error) {
 	if a.options.truncates() {
 		err = q.addVerdicts(ctx, answer, steps)
 	}
+	if slices.ContainsFunc(own.states, func(s SteadyState) bool { return s.MSE == 0 && s.Digits == 1 }) {
+		noteCancelledMSE(answer)
+	}
 	settled.addTo(answer)
 	addWiener(answer)
 	q.addSteadyDecibels(answer)
@@ -260,6 +263,11 @@ func (q *inquiry) addIAColumns(
 	table.addRows(ia.rows, "_ia")
 	answer.Add("beta_max_ia", "IA bound", ia.betaMax, "")
 	return chart.Mark{Name: "IA bound", At: ia.betaMax.Float()}, nil
+}
+
+func noteCancelledMSE(answer *report.Answer) {
+	answer.Note("few_digits", "The MSE is so far below the moments that it comes of that rounding leaves few "+
+		"of its digits, or none. For all of them, add `Digits: 12`.")
 }
 
 func addBest(answer *report.Answer, beta float64) {

@@ -146,3 +146,14 @@ func (p *plan) asWave(by phased) []phased {
 	share := monomial.Constant(big.NewRat(1, int64(p.period)))
 	return []phased{p.weighted(by, 0, share), p.weighted(by, by.phase, share)}
 }
+
+// ClearOtherPhases sets to 0 the states at time k whose indicator is 0 then, and which hold only rounding.
+func (o *Operator) ClearOtherPhases(y []float64, k int) {
+	c := o.closure
+	_, waves, _ := c.Level(0)
+	for state := waves; state < len(c.keys); state++ {
+		if phase := c.productOf(c.keys[state]).phase; phase != 0 && phase != k%c.period {
+			y[state] = 0
+		}
+	}
+}

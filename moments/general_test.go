@@ -126,6 +126,19 @@ func TestOneStepRules(t *testing.T) {
 	}
 }
 
+func TestAnErrorThatRestsIsZero(t *testing.T) {
+	b := moments.NewBuilder()
+	x, w, heard := gaussian(b, 1), b.State("w", number(0.7)), b.Cycle(polys(0.3, 0, 0.9)...)
+	b.Update(w, w.Minus(beta.Times(heard(0), x(0), x(1), w)))
+	errs := []expr{heard(0).Times(x(1), w), heard(1).Times(heard(0), w)}
+	curve := must(analyse(must(b.Measure(errs, []expr{w}))).Curve(t.Context(), eea.Constant(0.1), 300))
+	for k, mse := range curve.MSE {
+		if (mse == 0) != (k%3 == 1) || curve.Digits < 12 {
+			t.Fatalf("the MSE at k = %d is %g, to %d digits", k, mse, curve.Digits)
+		}
+	}
+}
+
 // Where its taps take turns, one tap is LMS that rests in all but one step of the period.
 func TestLongPeriods(t *testing.T) {
 	const period, step = 70, 0.1

@@ -19,6 +19,7 @@ type trajectory struct {
 	operator              *moments.Operator
 	maker                 moments.Outputs
 	nextMSD, nextMSE      moments.Output // made when first wanted
+	k                     int
 	y, spare, series      []float64
 	core                  []int     // the states with alpha = 0
 	lost                  []float64 // what rounding has taken from each
@@ -44,7 +45,12 @@ func (t *trajectory) MSE(beta float64) float64 {
 	if t.overflowed {
 		return math.Inf(1)
 	}
-	return t.mseAt(t.y, beta)
+	mse := t.mseAt(t.y, beta)
+	const rounding = 1e-14
+	if t.isPeriodic && mse < rounding*t.mse.Size(t.y, beta) { // the error has no part in this phase
+		return 0
+	}
+	return mse
 }
 
 // MSEDigits returns those that an MSE keeps beside the size of its terms. In a built-in filter the
@@ -55,7 +61,7 @@ func (t *trajectory) MSEDigits(mse, beta float64) int {
 	}
 	const nearUnderflow = 1e-290
 	size := t.mse.Size(t.y, beta)
-	if size < nearUnderflow || math.IsInf(mse, 1) {
+	if size < nearUnderflow || math.IsInf(mse, 1) || t.isPeriodic && mse == 0 {
 		return method.CurveDigits
 	}
 	return method.DigitsLeft(mse, size)
@@ -94,5 +100,9 @@ func (t *trajectory) Advance(beta float64) {
 		t.spare[state], t.lost[i] = solver.KahanAdd(t.y[state], t.lost[i], t.spare[state])
 	}
 	t.y, t.spare = t.spare, t.y
+	t.k++
+	if t.isPeriodic {
+		t.operator.ClearOtherPhases(t.y, t.k)
+	}
 	t.overflowed = math.IsInf(t.msdAt(t.y), 1)
 }

@@ -41,6 +41,8 @@ type Point struct {
 	// Digits is how many of the MSE's and the MSD's are right: 12, unless some update has removed
 	// nearly all of the error, which takes one tap and nearly binary input. It can be 0.
 	Digits int
+	// MSEDigits are fewer still where the MSE is a small difference of large moments.
+	MSEDigits int
 }
 
 // next returns the point after p, as far as its MSD tells.
@@ -55,7 +57,7 @@ func (p Point) next(msd float64) Point {
 
 // Follow passes each point of a learning curve to visit, while the trajectory is still at that
 // point. It returns the point after the last update, which has no step size and no MSE, and the
-// fewest digits of any.
+// fewest MSEDigits of any.
 func (s Subject) Follow(
 	ctx context.Context, t Trajectory, rule Rule, iterations int, visit func(Point) error,
 ) (Point, error) {
@@ -80,12 +82,12 @@ func (s Subject) Follow(
 		if math.IsNaN(p.MSE) {
 			break
 		}
-		shown := p
-		if c, mayCancel := t.(cancelling); mayCancel { // which harms no later point
-			shown.Digits = min(p.Digits, c.MSEDigits(p.MSE, beta))
-			fewest = min(fewest, shown.Digits)
+		p.MSEDigits = p.Digits
+		if c, mayCancel := t.(cancelling); mayCancel {
+			p.MSEDigits = min(p.Digits, c.MSEDigits(p.MSE, beta))
 		}
-		if err := visit(shown); err != nil {
+		fewest = min(fewest, p.MSEDigits)
+		if err := visit(p); err != nil {
 			return p, err
 		}
 		t.Advance(beta)
@@ -94,7 +96,7 @@ func (s Subject) Follow(
 	if math.IsNaN(p.MSE + p.MSD) {
 		return p, fmt.Errorf("at k = %d, %w", p.K, ErrOrderTooLow)
 	}
-	p.Digits = min(p.Digits, fewest)
+	p.MSEDigits = min(p.Digits, fewest)
 	return p, nil
 }
 
