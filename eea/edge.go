@@ -64,7 +64,7 @@ func (q *inquiry) planModelEdge() (work, error) {
 }
 
 func (q *inquiry) stageModel() *stage {
-	return &stage{recordings: recordings{rate: q.Rate}, model: *q.filter, hasDesired: true}
+	return &stage{recordings: recordings{rate: q.Rate}, model: *q.filter, hasDesired: true, seed: q.seed()}
 }
 
 // edgeInPlace answers with the edge, since no method gives a bound.
@@ -111,33 +111,43 @@ func (q *inquiry) edgeAndBound(ctx context.Context, m method.Bounder) (*report.A
 }
 
 // edgeLength returns the updates of a run. A recording is played at least once.
-func (s *stage) edgeLength(m model.Model) int64 {
+func (s *stage) edgeLength(p edge.Problem) int64 {
 	const forModel, forRecording, beats, mostForBeats = 1e6, 1e5, 20, 1e7
-	length := max(edge.LeastLength(m), int64(min(beats*slowestBeat(m.Tones), mostForBeats)))
+	length := max(p.LeastLength(), int64(min(beats*s.slowestPeriod(), mostForBeats)))
 	if s.isRecorded() {
-		return max(length, forRecording, s.task.Samples-int64(edge.Primed(m)))
+		return max(length, forRecording, s.task.Samples-int64(p.Primed))
 	}
 	return max(length, forModel)
 }
 
 // usesProbe reports whether a probe stands for the desired signal. A variable regulariser is not
-// linear in that, so it takes the true one.
-func (s *stage) usesProbe() bool { return !s.model.Algorithm.IsVariable() || !s.hasDesired }
+// linear in that, and nor are some files, so they take the true one.
+func (s *stage) usesProbe() bool {
+	if s.file != nil {
+		return s.file.IsLinear()
+	}
+	return !s.model.Algorithm.IsVariable() || !s.hasDesired
+}
 
 // edgeProblem takes the stage's filter, or that with another eps.
 func (q *inquiry) edgeProblem(ctx context.Context, s *stage, m model.Model) (p edge.Problem, err error) {
 	p = edge.Problem{
-		Filter: s.published(m), NewFilter: s.newFilter, Length: s.edgeLength(m),
+		Filter: s.published(m), NewFilter: s.newFilter, Primed: s.primed(),
 		InputPower: s.inputPower(), DesiredPower: 1, IsPeriodic: len(m.Tones) > 0,
 		Progress: func(done float64) { q.report("making a pass towards the edge", done) },
 	}
-	if !s.usesProbe() {
+	p.Length = s.edgeLength(p)
+	if s.usesProbe() {
+		p.Signals, err = s.stream(ctx, inputAlone(m), 0)
+		p.Signals = edge.Probed(p.Signals, s.seed)
+	} else {
 		p.DesiredPower = s.desiredPower()
-		p.Signals, err = s.stream(ctx, m, q.seed(), 0)
+		p.Signals, err = s.stream(ctx, m, 0)
+	}
+	if err != nil {
 		return p, err
 	}
-	input, err := s.stream(ctx, inputAlone(m), q.seed(), 0)
-	p.Signals = edge.Probed(input, q.seed())
+	err = s.measureStart(ctx, &p)
 	return p, err
 }
 
@@ -159,17 +169,17 @@ func (q *inquiry) edge(ctx context.Context, s *stage) (*report.Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.isRecorded() && q.Iterations > 0 && int64(q.Iterations+edge.Primed(s.model)) < s.task.Samples {
+	if s.isRecorded() && q.Iterations > 0 && int64(q.Iterations+p.Primed) < s.task.Samples {
 		const format = "is %d, which would leave out the rest of the recording's %d samples, and so give " +
 			"too high an edge; leave it out, or give more to loop the recording"
 		return nil, model.Invalid("Iterations", format, q.Iterations, s.task.Samples)
 	}
 	p.Length = cmp.Or(int64(q.Iterations), p.Length)
-	if least := edge.LeastLength(s.model); p.Length < least {
+	if least := p.LeastLength(); p.Length < least {
 		return nil, model.Invalid("Iterations", "must be at least %d for this filter to show its edge", least)
 	}
-	found, err := p.Find(ctx)
-	if err == nil && q.Plot {
+	found, err := findEdge(ctx, p)
+	if err == nil && q.Plot && found.Edge.Failed {
 		err = p.Trace(ctx, &found)
 	}
 	if err != nil {
@@ -179,6 +189,11 @@ func (q *inquiry) edge(ctx context.Context, s *stage) (*report.Answer, error) {
 	basis := edge.Method{}.Basis()
 	basis.Detail = fmt.Sprintf(", from runs of %d updates", found.Length)
 	answer := q.stageAnswer(s, p.Filter, q.stabilityTitle(), basis)
+	if !found.Edge.Failed {
+		addNoEdge(answer)
+		answer.Add("iterations", "", report.Int(int(found.Length)), "")
+		return answer, addGains(ctx, answer, p, q.betas())
+	}
 	addEdge(answer, found)
 	s.addFailure(answer, found.Edge)
 	answer.Add("iterations", "", report.Int(int(found.Length)), "")

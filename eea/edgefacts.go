@@ -20,7 +20,7 @@ func (s *stage) failedAt(t edge.Trial) (sample, pass int64) {
 	if !s.isRecorded() {
 		return t.Updates - 1, 1
 	}
-	played := int64(edge.Primed(s.model)) + t.Updates - 1
+	played := int64(s.primed()) + t.Updates - 1
 	return played % s.task.Samples, played/s.task.Samples + 1
 }
 
@@ -75,6 +75,11 @@ func addGains(ctx context.Context, answer *report.Answer, p edge.Problem, steps 
 
 // judgeEdge adds notes on what the edge means, and on what sets it.
 func (s *stage) judgeEdge(ctx context.Context, answer *report.Answer, p edge.Problem, found edge.Result) error {
+	if s.file != nil {
+		if isGradual, err := addGradual(ctx, answer, p, found); isGradual || err != nil {
+			return err
+		}
+	}
 	answer.Note("edge", "The edge is where the filter blows up, and is no step size to use: stay below half "+
 		"of it, or let `Question: tune` choose.")
 	a := s.model.Algorithm

@@ -112,6 +112,7 @@ func (q *inquiry) estimateSteady(ctx context.Context) ([]SteadyState, *report.An
 	}
 	if q.Best {
 		addBest(answer, steps[0])
+		noteLeastTried(answer, limits[0])
 	}
 	table := q.estimatedTable(states)
 	var marks []chart.Mark
@@ -140,6 +141,13 @@ func (q *inquiry) estimateSteady(ctx context.Context) ([]SteadyState, *report.An
 	return states, answer, q.addBursts(ctx, answer, states)
 }
 
+func noteLeastTried(answer *report.Answer, best simulate.Limit) {
+	if best.IsLeastTried {
+		answer.Note("best_is_smaller", "The MSD had not risen again at the smallest step size whose runs could settle, "+
+			"so this is only the best of those. A smaller one may do better in the end, after a far longer wait.")
+	}
+}
+
 func (q *inquiry) estimatedTable(states []SteadyState) *steadyTable {
 	value := func(x float64, digits int) report.Value {
 		switch {
@@ -163,6 +171,8 @@ func (q *inquiry) estimatedTable(states []SteadyState) *steadyTable {
 			emse:   value(s.EMSEStderr, stderrDigits),
 			msd:    value(s.MSDStderr, stderrDigits),
 		}
+		q.simulator.blankExcess(&means[i])
+		q.simulator.blankExcess(&errs[i])
 	}
 	table.addRows(means, "")
 	table.addSquares(errs, "_stderr")
@@ -248,7 +258,7 @@ func (q *inquiry) addEstimateNotes(answer *report.Answer) {
 	if q.XiRule != "" {
 		q.addXi(answer)
 	}
-	if m := q.filter; m != nil && m.ExcitedDirections() < m.N {
+	if m := q.filter; m != nil && !m.Algorithm.IsFile() && m.ExcitedDirections() < m.N {
 		answer.Note("unexcited", "This input excites only %d of the %d directions of the weights. The MSD keeps "+
 			"the part of w* in the others, which does not reach the error.", m.ExcitedDirections(), m.N)
 	}

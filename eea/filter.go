@@ -62,22 +62,23 @@ func (q *inquiry) runFilter(ctx context.Context, f *filtering) (*report.Answer, 
 	if err := q.chooseStep(ctx, f); err != nil {
 		return nil, err
 	}
-	adaptive, err := f.newFilter(f.model, f.beta)
+	adaptive, err := f.newFilter(f.model, f.beta, 0)
 	if err != nil {
 		return nil, err
 	}
-	done, samples := 0, f.task.Samples
+	_, each := adaptive.Latest()
+	done, samples, channels := 0, f.task.Samples, len(each)
 	outcome, err := f.task.Run(ctx, adaptive, func(y, e []float64) error {
-		done += len(e)
+		done += len(e) / channels
 		q.report("filtering", float64(done)/float64(samples))
-		return cmp.Or(f.error.write(e, samples), f.filtered.write(y, samples))
+		return cmp.Or(f.error.write(e, samples, channels), f.filtered.write(y, samples, channels))
 	})
 	if diverged, ok := errors.AsType[*recording.DivergenceError](err); ok {
 		const format = "the filter diverged at %s, and nothing was written; %s"
 		return nil, fmt.Errorf(format, f.moment(diverged.Sample), f.steadier())
 	}
 	if err == nil {
-		err = f.weights.write(outcome.Weights, int64(f.model.N))
+		err = f.weights.write(outcome.Weights, int64(len(outcome.Weights)), 1)
 	}
 	if err != nil {
 		return nil, err

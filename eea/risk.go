@@ -113,11 +113,7 @@ func (x *exposure) find(ctx context.Context, answer *report.Answer) ([]simulate.
 	if q.Target == 0 {
 		return x.Risk(ctx, x.iterations, x.tolerance, q.betas()...)
 	}
-	start := 1.0
-	if q.filter != nil {
-		start = stepScale(*q.filter)
-	}
-	found, err := x.LargestStep(ctx, x.iterations, x.tolerance, q.Target, start)
+	found, err := x.LargestStep(ctx, x.iterations, x.tolerance, q.Target, x.StepScale())
 	answer.Add("target", "", whole(q.Target), "")
 	if found.IsCautious {
 		answer.Add("beta_target", "step size", whole(found.Beta), "with a risk below "+short(q.Target))

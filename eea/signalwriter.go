@@ -2,6 +2,7 @@ package eea
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -36,16 +37,16 @@ func (w *signalWriter) check() error {
 	return nil
 }
 
-// write appends some samples of a signal that has the given length. It may change them.
-func (w *signalWriter) write(samples []float64, length int64) (err error) {
+// write appends some samples of a signal that has the given length and channels. It may change them.
+func (w *signalWriter) write(samples []float64, length int64, channels int) (err error) {
 	switch {
 	case w.file == nil:
 		return nil
 	case w.writer != nil:
 	case w.extension() == ".wav":
-		w.writer, err = recording.NewWAVWriter(w.file.Writer, w.rate, length)
+		w.writer, err = recording.NewWAVWriter(w.file.Writer, w.rate, channels, length)
 	default:
-		w.writer, err = recording.NewColumnWriter(w.file.Writer, strings.ToLower(w.field))
+		w.writer, err = recording.NewColumnWriter(w.file.Writer, w.titles(channels)...)
 	}
 	if err != nil {
 		return err
@@ -54,6 +55,14 @@ func (w *signalWriter) write(samples []float64, length int64) (err error) {
 		floats.Scale(1/w.fullScale, samples)
 	}
 	return w.writer.Write(samples)
+}
+
+// titles numbers several columns from 1.
+func (w *signalWriter) titles(columns int) (titles []string) {
+	for i := range columns {
+		titles = append(titles, strings.ToLower(w.field)+when(columns > 1, strconv.Itoa(i+1)))
+	}
+	return titles
 }
 
 // close finishes the file, and tells the answer of it.

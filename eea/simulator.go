@@ -86,6 +86,7 @@ func (s *simulator) addSteady(
 		if !s.HasSteadyMSD() {
 			rows[i].msd = report.Missing("unbounded")
 		}
+		s.blankExcess(&rows[i])
 		outcomes = append(outcomes, outcome{state.Health, state.Beta})
 		if !state.Settled && state.Diverged.Count == 0 && s.HasSteadyMSD() {
 			moving = append(moving, outcome{state.Health, state.Beta})
@@ -100,6 +101,9 @@ func (s *simulator) addSteady(
 	type state = simulate.SteadyState
 	addError := func(key string, of func(state) simulate.Estimate) {
 		table.Add(key+suffix+"_stderr", func(i int) report.Value {
+			if key == "emse" && !s.HasExcess() {
+				return report.Missing("unknown")
+			}
 			if states[i].Beta >= fourth.betaMax || key == "msd" && !s.HasSteadyMSD() {
 				return report.Missing("undefined")
 			}
@@ -123,6 +127,13 @@ func (s *simulator) addSteady(
 	s.warn(answer, outcomes)
 	addFourth(answer, fourth, steps, scatterOfLimits)
 	return nil
+}
+
+// blankExcess is for a file whose deviation does not fix its weights.
+func (s *simulator) blankExcess(row *steadyRow) {
+	if !s.HasExcess() {
+		row.emse, row.misadjustment = report.Missing("unknown"), report.Missing("unknown")
+	}
 }
 
 // An outcome is how the runs of one schedule fared.

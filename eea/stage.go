@@ -1,7 +1,6 @@
 package eea
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -24,6 +23,8 @@ type stage struct {
 	// hasDesired is false for a recording of the input alone.
 	hasDesired bool
 
+	file *filter.File // if a recursion file gives the filter, once that is compiled
+	seed uint64
 	task *recording.Task // once the recordings are read
 }
 
@@ -35,14 +36,14 @@ func (q *inquiry) stageRecordings(m model.Model, needsDesired bool) (*stage, err
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{recordings: in, model: m, hasDesired: true}
+	s := &stage{recordings: in, model: m, hasDesired: true, seed: q.seed()}
 	if q.Stored != nil && !q.given("Tones") {
 		s.model.Tones = nil // a stored model gives the filter, and the recordings give the signals
 		s.model.InputVar = model.Float(1)
 	} else if len(s.model.Tones) > 0 {
 		s.model.InputVar = model.Number{}
 	}
-	if s.model.N == 0 && len(s.model.Tones) > 0 {
+	if s.model.N == 0 && len(s.model.Tones) > 0 && !m.Algorithm.IsFile() {
 		s.model.N, s.isPairs = 2*len(s.model.Tones), true
 	} else if err := q.requireN(); err != nil {
 		return nil, err
@@ -60,7 +61,13 @@ func (q *inquiry) stageRecordings(m model.Model, needsDesired bool) (*stage, err
 	if q.XiRule != "" {
 		return nil, model.Invalid("Xi", "%s needs a model of the signals: give a number", q.XiRule)
 	}
-	return s, cmp.Or(s.model.Validate(), q.findDesired(s, needsDesired))
+	if err := s.model.Validate(); err != nil {
+		return nil, err
+	}
+	if needsDesired, err = s.checkFile(needsDesired); err != nil {
+		return nil, err
+	}
+	return s, q.findDesired(s, needsDesired)
 }
 
 // findDesired sees that a recording gives the desired signal, or else that taps make it.
@@ -94,6 +101,8 @@ func (q *inquiry) findDesired(s *stage, isNeeded bool) error {
 // prepare goes through the recordings once, to measure them and to find any fault.
 func (s *stage) prepare(ctx context.Context) (err error) {
 	switch {
+	case !s.isRecorded() && s.model.Algorithm.IsFile():
+		err = s.compile()
 	case !s.isRecorded():
 		s.model.Algorithm, err = simulate.Informed(s.model)
 	case len(s.model.Tones) > 0:
@@ -106,11 +115,22 @@ func (s *stage) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *stage) newFilter(m model.Model, beta float64) (*filter.Filter, error) {
-	if s.isPairs {
+func (s *stage) newFilter(m model.Model, beta float64, run int) (*filter.Filter, error) {
+	switch {
+	case s.file != nil:
+		return s.file.NewFilter(beta, s.seed, run)
+	case s.isPairs:
 		return filter.NewPairs(m, beta)
 	}
 	return filter.New(m, beta)
+}
+
+// primed returns the samples that fill the filter's delay lines.
+func (s *stage) primed() int {
+	if s.file != nil {
+		return s.file.Memory()
+	}
+	return s.model.N + len(s.model.EstimateTaps()) - 2
 }
 
 // inputPower returns the mean square of an element of the regressor.
@@ -150,12 +170,12 @@ func (s *stage) published(m model.Model) model.Model {
 }
 
 // stream returns the endless signals of a run. Only those of a model differ between runs.
-func (s *stage) stream(ctx context.Context, m model.Model, seed uint64, run int) (edge.Stream, error) {
+func (s *stage) stream(ctx context.Context, m model.Model, run int) (edge.Stream, error) {
 	if s.isRecorded() {
-		return edge.Looped(ctx, s.task.Stream, s.task.Samples)
+		return edge.Looped(ctx, edge.Recorded(s.task.Stream), s.task.Samples)
 	}
-	source, err := simulate.NewSource(m, seed)
-	return func(ctx context.Context, visit func(x, desired []float64) error) error {
+	source, err := simulate.NewSource(m, s.seed)
+	return func(ctx context.Context, visit func(filter.Block) error) error {
 		return source.Play(ctx, run, visit)
 	}, err
 }
@@ -195,8 +215,12 @@ func (s *stage) describeTones() report.Fact {
 	return line("input", parts...)
 }
 
-// slowestBeat returns the longest period among some tones, their images and their differences.
-func slowestBeat(tones []model.Tone) (period float64) {
+// slowestPeriod returns the longest among the tones, their images and their differences, and a file's cycles.
+func (s *stage) slowestPeriod() (period float64) {
+	if s.file != nil {
+		period = float64(s.file.Period())
+	}
+	tones := s.model.Tones
 	for i, tone := range tones {
 		frequency := tone.Frequency.Float()
 		period = max(period, 1/frequency, 1/(0.5-frequency))

@@ -45,7 +45,7 @@ func (q *inquiry) stageTunedModel(ctx context.Context) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s := tuned.stageModel(); s.desiredPower() > 0 {
+	if s := tuned.stageModel(); s.desiredPower() > 0 || s.model.Algorithm.IsFile() {
 		return s, nil
 	}
 	return nil, model.Invalid("Plant", "and the noise are both 0, so there is nothing to cancel")
@@ -73,6 +73,7 @@ func (s *stage) candidates() []model.Model {
 }
 
 func (q *inquiry) tuneProblem(ctx context.Context, s *stage) (tune.Problem, error) {
+	const farAbove = 1e4 // the step sizes of LMS
 	p := tune.Problem{
 		Filters: s.candidates(), NewFilter: s.newFilter,
 		FindEdge: func(ctx context.Context, m model.Model) (edge.Result, error) {
@@ -80,26 +81,36 @@ func (q *inquiry) tuneProblem(ctx context.Context, s *stage) (tune.Problem, erro
 			if err != nil {
 				return edge.Result{}, err
 			}
-			return problem.Find(ctx)
+			return findEdge(ctx, problem)
 		},
-		Progress: func(done float64) { q.report("trying step sizes", done) },
+		TopWithoutEdge: farAbove * edge.Scale(s.model, s.inputPower()),
+		Progress:       func(done float64) { q.report("trying step sizes", done) },
 	}
 	if s.isRecorded() {
-		p.Runs = []edge.Stream{s.task.Stream}
+		p.Runs = []edge.Stream{edge.Recorded(s.task.Stream)}
 		p.Samples, p.Peak, p.Lag = s.task.Samples, s.task.Peak, s.task.Lag
 		return p, nil
 	}
 	const leastIterations, perTap, leastInAll, mostRuns, crest = 10_000, 100, 200_000, 2000, 4
 	m := s.model
 	p.IsLagKnown = true
-	p.Primed = edge.Primed(m)
+	p.Primed = s.primed()
 	p.Samples = int64(cmp.Or(q.Iterations, max(leastIterations, perTap*m.N)))
 	p.Peak = crest * math.Sqrt(s.desiredPower())
+	if s.file != nil {
+		start, err := q.edgeProblem(ctx, s, m)
+		if err != nil {
+			return p, err
+		}
+		if !s.usesProbe() {
+			p.Peak = crest * math.Sqrt(start.DesiredPower)
+		}
+	}
 	if len(m.Desired) == 0 { // an equaliser or a predictor has nothing to leave alone
 		p.Lag = len(m.A) - 1
 	}
 	for run := range int(min(mostRuns, (leastInAll+p.Samples-1)/p.Samples)) {
-		signals, err := s.stream(ctx, m, q.seed(), run)
+		signals, err := s.stream(ctx, m, run)
 		if err != nil {
 			return p, err
 		}

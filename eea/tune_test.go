@@ -38,7 +38,7 @@ func saved(t *testing.T, samples []float64) recording.Signal {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	w, _ := recording.NewWAVWriter(file, talkRate, int64(len(samples)))
+	w, _ := recording.NewWAVWriter(file, talkRate, 1, int64(len(samples)))
 	if w.Write(samples) != nil || w.Close() != nil {
 		t.Fatal("cannot write", file.Name())
 	}

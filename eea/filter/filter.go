@@ -1,5 +1,6 @@
 // Package filter runs adaptive filters: LMS and NLMS, with leakage or regularisation, the
-// transform-domain filters of Chan, Chu and Zhang (2013), and the filtered-x form of each.
+// transform-domain filters of Chan, Chu and Zhang (2013), and the filtered-x form of each. It also runs
+// the algorithm of any recursion file.
 //
 // A Filter takes one stream of samples. A Batch takes many independent runs at once, for
 // simulation; a Filter is a batch of one.
@@ -19,13 +20,18 @@ import (
 // noise controller's loudspeaker must play minus the output.
 type Filter struct {
 	batch      *Batch
+	file       *fileRun // in place of the batch
 	beta       float64
 	x, desired [1]float64
 }
 
 // New returns the filter of a model with the step size beta, or a *model.InvalidError. It
 // reads N, Algorithm, Leak, Path and PathEstimate: start from model.New and set those.
+// A recursion file must read neither u nor v, and File says what its output and its weights are.
 func New(m model.Model, beta float64) (*Filter, error) {
+	if m.Algorithm.IsFile() {
+		return newOfFile(m, beta)
+	}
 	design, err := NewDesign(m, 1)
 	if err != nil {
 		return nil, err
@@ -35,6 +41,17 @@ func New(m model.Model, beta float64) (*Filter, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+func newOfFile(m model.Model, beta float64) (*Filter, error) {
+	file, err := NewFile(m)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.checkStream(); err != nil {
+		return nil, err
+	}
+	return file.NewFilter(beta, 0, 0)
 }
 
 // SetBeta changes the step size. At 0 the filter stops adapting.
@@ -49,18 +66,47 @@ func (f *Filter) SetBeta(beta float64) error {
 // Prime takes samples of input from before the start, so that the delay lines need not begin empty.
 func (f *Filter) Prime(x []float64) {
 	for k := range x {
-		f.batch.Prime(x[k : k+1])
+		if f.file != nil {
+			f.file.prime(x[k], 0)
+		} else {
+			f.batch.Prime(x[k : k+1])
+		}
 	}
 }
 
 // Step takes a sample of input and of the desired signal, and updates the weights. It returns
 // the output and the error, both from before the update. They overflow if the filter diverges,
-// which Process checks and Step does not.
+// which Process checks and Step does not. Of a file's several errors it returns the first.
 func (f *Filter) Step(x, desired float64) (y, e float64) {
+	if f.file != nil {
+		f.file.isLoaded = false
+		return f.file.step(x, desired, f.beta)
+	}
 	f.x[0] = x
 	f.desired[0] = desired
 	ys, es := f.batch.Step(f.x[:], f.desired[:], f.beta)
 	return ys[0], es[0]
+}
+
+// Latest returns the outputs and the errors of the last Step, which the next overwrites. Only a file has
+// more than one of each.
+func (f *Filter) Latest() (y, e []float64) {
+	if f.file != nil {
+		return f.file.y, f.file.e
+	}
+	return f.batch.y, f.batch.e
+}
+
+// Squares returns those of the desired signal and of the error at the last Step, summed over a file's errors.
+func (f *Filter) Squares() (desired, errors float64) {
+	if f.file == nil {
+		return f.desired[0] * f.desired[0], f.batch.e[0] * f.batch.e[0]
+	}
+	for i, e := range f.file.e {
+		desired += f.file.wanted[i] * f.file.wanted[i]
+		errors += e * e
+	}
+	return desired, errors
 }
 
 // ErrDiverged says that the output or the error is no longer a finite number.
@@ -89,8 +135,12 @@ func (f *Filter) Process(x, desired, y, e []float64) (int, error) {
 }
 
 // Output is the first half of Step, for a controller whose error comes from a real sensor. It
-// takes a sample of input and returns the output.
+// takes a sample of input and returns the output. For a file, whose error must be d less an output,
+// that is minus the error at d = 0.
 func (f *Filter) Output(x float64) float64 {
+	if f.file != nil {
+		return f.file.output(x, f.beta)
+	}
 	f.x[0] = x
 	f.batch.output(f.x[:])
 	return f.batch.y[0]
@@ -98,21 +148,38 @@ func (f *Filter) Output(x float64) float64 {
 
 // Adapt is the second half: it updates the weights from the error measured after Output.
 func (f *Filter) Adapt(e float64) {
-	if f.batch.x != nil {
+	if f.file != nil {
+		f.file.adapt(e, f.beta)
+	} else if f.batch.x != nil {
 		f.batch.e[0] = e
 		f.batch.adapt(f.beta)
 	}
 }
 
-// Weights returns the N taps, for the newest sample first, in dst if that has room.
+// Weights returns the N taps, for the newest sample first, in dst if that has room. Those of a
+// file are the elements of each of its weights in turn.
 func (f *Filter) Weights(dst []float64) []float64 {
+	if f.file != nil {
+		return f.file.weights(dst[:0])
+	}
 	dst = append(dst[:0], f.batch.w...)
 	f.batch.Taps(0, dst)
 	return dst
 }
 
-// Xi returns the regulariser of the last update.
-func (f *Filter) Xi() float64 { return f.batch.xi[0] }
+// Xi returns the regulariser of the last update, or 0 for a file.
+func (f *Filter) Xi() float64 {
+	if f.file != nil {
+		return 0
+	}
+	return f.batch.xi[0]
+}
 
 // Reset returns the filter to its start, and keeps its step size.
-func (f *Filter) Reset() { f.batch.Reset() }
+func (f *Filter) Reset() {
+	if f.file != nil {
+		f.file.reset()
+	} else {
+		f.batch.Reset()
+	}
+}

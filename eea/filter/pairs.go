@@ -15,7 +15,7 @@ func NewPairs(m model.Model, beta float64) (*Filter, error) {
 	switch {
 	case len(m.Tones) == 0 || m.N != 2*len(m.Tones):
 		return nil, model.Invalid("N", "a sine and a cosine for each of %d tones are not %d weights", len(m.Tones), m.N)
-	case m.Algorithm.HasBins():
+	case m.Algorithm.HasBins() || m.Algorithm.IsFile():
 		return nil, model.Invalid("Algorithm", "%s needs a delay line: give `N`", m.Algorithm.Name)
 	}
 	f, err := New(m, beta)

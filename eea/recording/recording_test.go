@@ -183,7 +183,7 @@ func TestWritersKeepEverySample(t *testing.T) {
 		w, err := NewColumnWriter(&file, "error")
 		if overload > 0 {
 			file.Reset()
-			w, err = NewWAVWriter(&file, 8000, 3)
+			w, err = NewWAVWriter(&file, 8000, 1, 3)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -26,9 +26,9 @@ func (e *DivergenceError) Error() string {
 
 // A Tally sums what a filter achieves, over one run or over several of the same length.
 type Tally struct {
-	sums  []Powers // of the squares, in each stretch
-	span  int64    // the samples in a stretch
-	limit float64
+	sums       []Powers // of the squares, in each stretch
+	span       int64    // the samples in a stretch
+	peakSquare float64  // of the desired signal
 
 	filter  *filter.Filter
 	heldOut *filter.HeldOut
@@ -38,7 +38,7 @@ type Tally struct {
 // NewTally is for runs of so many samples, whose desired signal has a peak.
 func NewTally(samples int64, peak float64) *Tally {
 	span := max((samples+mostStretches-1)/mostStretches, min(samples/16, 128), 1)
-	return &Tally{span: span, limit: divergenceRatio * peak}
+	return &Tally{span: span, peakSquare: peak * peak}
 }
 
 // Start begins a run. lag is that of filter.HoldOut.
@@ -46,9 +46,12 @@ func (t *Tally) Start(f *filter.Filter, lag int) {
 	t.filter, t.heldOut, t.time = f, f.HoldOut(lag), 0
 }
 
-// Play takes the filter through a block, and writes its outputs to y and its errors to e.
-func (t *Tally) Play(ctx context.Context, x, desired, y, e []float64) error {
+// Play takes the filter through a block, and writes its outputs to y and its errors to e. Those hold
+// as many values for each sample as the filter has errors.
+func (t *Tally) Play(ctx context.Context, b filter.Block, y, e []float64) error {
 	const betweenChecks = 256 // samples
+	x := b.X
+	outputs, errors := t.filter.Latest()
 	for from := 0; from < len(x); {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -60,15 +63,21 @@ func (t *Tally) Play(ctx context.Context, x, desired, y, e []float64) error {
 		sums := t.sums[stretch]
 		to := from + int(min(t.span-t.time%t.span, int64(len(x)-from), betweenChecks))
 		for k := from; k < to; k++ {
-			y[k], e[k] = t.filter.Step(x[k], desired[k])
-			if !(math.Abs(e[k]) <= t.limit && math.Abs(y[k]) <= math.MaxFloat64) {
+			output, _ := t.filter.StepAt(&b, k)
+			for i := range errors {
+				y[k*len(errors)+i], e[k*len(errors)+i] = outputs[i], errors[i]
+			}
+			desired, square := t.filter.Squares()
+			if desired > t.peakSquare { // a file may make its own
+				t.peakSquare = desired
+			}
+			if !(square <= divergenceRatio*divergenceRatio*t.peakSquare && math.Abs(output) <= math.MaxFloat64) {
 				return &DivergenceError{t.time + int64(k-from)}
 			}
-			heldOut := t.heldOut.Error(desired[k])
 			sums.Input += x[k] * x[k]
-			sums.Desired += desired[k] * desired[k]
-			sums.Error += e[k] * e[k]
-			sums.HeldOut += heldOut * heldOut
+			sums.Desired += desired
+			sums.Error += square
+			sums.HeldOut += t.heldOut.Square(b.Desired[k])
 		}
 		sums.Samples += int64(to - from)
 		t.sums[stretch] = sums

@@ -124,16 +124,17 @@ func SafeStep(m model.Model) float64 {
 }
 
 // Run runs a filter over the task, in constant memory. It passes emit each block of the
-// output and the error, all finite, or stops with a *DivergenceError.
+// output and the error, all finite, or stops with a *DivergenceError. Several errors are interleaved.
 func (t *Task) Run(ctx context.Context, f *filter.Filter, emit func(y, e []float64) error) (*Outcome, error) {
 	tally := NewTally(t.Samples, t.Peak)
 	tally.Start(f, t.Lag)
-	y, e := make([]float64, BlockSize), make([]float64, BlockSize)
+	_, errors := f.Latest()
+	y, e := make([]float64, BlockSize*len(errors)), make([]float64, BlockSize*len(errors))
 	err := t.Stream(ctx, func(x, d []float64) error {
-		if err := tally.Play(ctx, x, d, y, e); err != nil {
+		if err := tally.Play(ctx, filter.Block{X: x, Desired: d}, y, e); err != nil {
 			return err
 		}
-		return emit(y[:len(x)], e[:len(x)])
+		return emit(y[:len(x)*len(errors)], e[:len(x)*len(errors)])
 	})
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ import (
 
 func signalOf(t *testing.T, samples []float64) Signal {
 	var file bytes.Buffer
-	w, err := NewWAVWriter(&file, 8000, int64(len(samples)))
+	w, err := NewWAVWriter(&file, 8000, 1, int64(len(samples)))
 	if err != nil {
 		t.Fatal(err)
 	}

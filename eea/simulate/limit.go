@@ -41,6 +41,8 @@ type Limit struct {
 	Runs, Iterations int
 	Extrapolated     bool
 	Dominated        bool // as in Health
+	// IsLeastTried says that Best found a file's MSD not to rise again at any step size that it could settle.
+	IsLeastTried bool
 }
 
 // Estimates returns the steady state at each step size, as near to a goal as a bounded effort comes.

@@ -1,10 +1,6 @@
 package simulate
 
-import (
-	"context"
-
-	"eea/eea/model"
-)
+import "context"
 
 // A Survey compares many schedules on the same runs, by their MSD at a few times and their
 // divergence. It costs about what Divergence does, and far less than Curves.
@@ -54,11 +50,3 @@ func (s *Simulation) UpdateCost() int { return s.subject.shape().cost + updateOv
 
 // Span returns the updates for which a sample of input stays in the filter and its path.
 func (s *Simulation) Span() int { return s.subject.shape().span }
-
-// UpdatePower returns the power of the input that the update sees, or 1 for a recursion.
-func (s *Simulation) UpdatePower() float64 {
-	if m, isModel := s.subject.(*modelSubject); isModel {
-		return m.power(model.Floats(m.model.EstimateTaps()))
-	}
-	return 1
-}

@@ -89,7 +89,7 @@ func writeSignal(path string, length int, next func() float64) error {
 	defer file.Close()
 	var w *recording.Writer
 	if filepath.Ext(path) == ".wav" {
-		w, err = recording.NewWAVWriter(file, rate, int64(length))
+		w, err = recording.NewWAVWriter(file, rate, 1, int64(length))
 	} else {
 		w, err = recording.NewColumnWriter(file, "x")
 	}

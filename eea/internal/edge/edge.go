@@ -25,12 +25,16 @@ const (
 // Digits are the significant digits of every step size that is played.
 const Digits = 3
 
+// A NewFilter returns the filter of a model. Runs differ in the samples of a file's own sources.
+type NewFilter func(m model.Model, beta float64, run int) (*filter.Filter, error)
+
 // A Problem is a filter, and the signals that it is played along.
 type Problem struct {
 	Filter    model.Model
-	NewFilter func(model.Model, float64) (*filter.Filter, error)
+	NewFilter NewFilter
 	// Signals never ends. Its first Primed samples only fill the delay lines.
 	Signals Stream
+	Primed  int
 	Length  int64 // updates in a run
 
 	InputPower, DesiredPower float64
@@ -39,12 +43,9 @@ type Problem struct {
 	Progress   func(done float64) // may be nil
 }
 
-// Primed returns the samples that fill a filter's delay lines.
-func Primed(m model.Model) int { return m.N + len(m.EstimateTaps()) - 2 }
-
 // LeastLength returns the updates over which a step size 2% past the edge reaches the Limit. The
 // error's power then grows by about 0.08 in every N updates.
-func LeastLength(m model.Model) int64 { return 120 * int64(Primed(m)+len(m.PathTaps())) }
+func (p Problem) LeastLength() int64 { return 120 * int64(p.Primed+len(p.Filter.PathTaps())) }
 
 // A Result is the edge, and every run that was played to find it.
 type Result struct {
@@ -63,9 +64,14 @@ const (
 	reach       = 1e15
 )
 
-// Find returns the edge. Its error matches solver.ErrNeverStable if there is none.
+// Find returns the edge. Its error matches solver.ErrNeverStable if no step size is stable, and
+// ErrNoEdge if all are.
 func (p Problem) Find(ctx context.Context) (Result, error) {
-	result, err := p.search(ctx, 2*Scale(p.Filter, p.InputPower*p.Filter.PathGain()))
+	top := 2 * Scale(p.Filter, p.InputPower*p.Filter.PathGain())
+	if p.Filter.Algorithm.IsFile() {
+		return p.findForFile(ctx, top)
+	}
+	result, err := p.search(ctx, top)
 	if err != nil || model.Equal(p.Filter.PathTaps(), p.Filter.EstimateTaps()) {
 		return result, err
 	}
@@ -82,6 +88,9 @@ func Scale(m model.Model, power float64) float64 {
 	}
 	return 2 / (float64(m.N)*power + m.Leak.Float())
 }
+
+const creeping = "the filter fails at %.3g within %d updates, at half of that within 4 times as many, " +
+	"and at a sixth within 16 times. "
 
 // confirm tells an edge from the creep of a wrong path estimate. Under that, a mode of the weights
 // grows by a multiple of beta at each update, so the edge of a finite run falls as 1 / Length.
@@ -100,8 +109,10 @@ func (p Problem) confirm(ctx context.Context, first Result) (Result, error) {
 	if !fails {
 		return longest.search(ctx, edge/2)
 	}
-	const format = "%w: the filter fails at %.3g within %d updates, at half of that within 4 times as many, " +
-		"and at a sixth within 16 times. The path's estimate is over 90 degrees out where the input has " +
+	if p.Filter.Algorithm.IsFile() {
+		return Result{}, p.creepOfFile(edge)
+	}
+	const format = "%w: " + creeping + "The path's estimate is over 90 degrees out where the input has " +
 		"power: mend `PathEstimate`, or %s `Leak`"
 	remedy := "add"
 	if !p.Filter.Leak.IsZero() {

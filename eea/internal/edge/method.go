@@ -11,7 +11,7 @@ type Method struct{ method.Subject }
 
 // Check refuses only a recursion of the user's, which has no filter to play.
 func (m Method) Check(method.Need) (states float64, _ error) {
-	if m.Model == nil {
+	if m.Model == nil && m.File == nil {
 		return 0, model.Invalid("Method", "edge plays the filter of a model, and not a recursion")
 	}
 	return 0, nil

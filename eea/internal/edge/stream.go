@@ -6,27 +6,32 @@ import (
 	"errors"
 	"slices"
 
+	"eea/eea/filter"
 	"eea/eea/internal/random"
 )
 
-// A Stream passes blocks of an input and of a desired signal to visit, which must not change them,
+// A Stream passes blocks of the signals to visit, which must not change them,
 // until they end or it returns an error. Each call gives the same signals.
-type Stream func(ctx context.Context, visit func(x, desired []float64) error) error
+type Stream func(ctx context.Context, visit func(filter.Block) error) error
+
+// Recorded returns the stream of an input and a desired signal.
+func Recorded(signals func(context.Context, func(x, desired []float64) error) error) Stream {
+	return func(ctx context.Context, visit func(filter.Block) error) error {
+		return signals(ctx, func(x, desired []float64) error { return visit(filter.Block{X: x, Desired: desired}) })
+	}
+}
 
 // errEnough ends a stream early.
 var errEnough = errors.New("enough")
 
-// Take passes visit the start of a stream: so many samples of the input as a primer, and then
-// so many of both signals.
-func (s Stream) Take(
-	ctx context.Context, toPrime int, toPlay int64, visit func(primer, x, desired []float64) error,
-) error {
-	err := s(ctx, func(x, desired []float64) error {
-		primed := min(toPrime, len(x))
-		end := primed + int(min(toPlay, int64(len(x)-primed)))
+// Take passes visit the start of a stream: so many samples as a primer, and then so many to play.
+func (s Stream) Take(ctx context.Context, toPrime int, toPlay int64, visit func(primer, b filter.Block) error) error {
+	err := s(ctx, func(b filter.Block) error {
+		primed := min(toPrime, len(b.X))
+		end := primed + int(min(toPlay, int64(len(b.X)-primed)))
 		toPrime -= primed
 		toPlay -= int64(end - primed)
-		if err := cmp.Or(visit(x[:primed], x[primed:end], desired[primed:end]), ctx.Err()); err != nil {
+		if err := cmp.Or(visit(b.Slice(0, primed), b.Slice(primed, end)), ctx.Err()); err != nil {
 			return err
 		}
 		if toPlay == 0 {
@@ -54,7 +59,7 @@ func Looped(ctx context.Context, once Stream, samples int64) (Stream, error) {
 			return nil, err
 		}
 	}
-	return func(ctx context.Context, visit func(x, desired []float64) error) (err error) {
+	return func(ctx context.Context, visit func(filter.Block) error) (err error) {
 		for err == nil {
 			err = once(ctx, visit)
 		}
@@ -64,9 +69,9 @@ func Looped(ctx context.Context, once Stream, samples int64) (Stream, error) {
 
 func held(ctx context.Context, once Stream) (Stream, error) {
 	var input, wanted []float64
-	err := once(ctx, func(x, desired []float64) error {
-		input = append(input, x...)
-		wanted = append(wanted, desired...)
+	err := once(ctx, func(b filter.Block) error {
+		input = append(input, b.X...)
+		wanted = append(wanted, b.Desired...)
 		return nil
 	})
 	if err != nil {
@@ -74,10 +79,10 @@ func held(ctx context.Context, once Stream) (Stream, error) {
 	}
 	copies := max(1, heldBlock/len(input))
 	input, wanted = slices.Repeat(input, copies), slices.Repeat(wanted, copies)
-	return func(_ context.Context, visit func(x, desired []float64) error) (err error) {
+	return func(_ context.Context, visit func(filter.Block) error) (err error) {
 		for from := 0; from < len(input) && err == nil; from += heldBlock {
 			to := min(from+heldBlock, len(input))
-			err = visit(input[from:to], wanted[from:to])
+			err = visit(filter.Block{X: input[from:to], Desired: wanted[from:to]})
 		}
 		return err
 	}, nil
@@ -87,13 +92,13 @@ func held(ctx context.Context, once Stream) (Stream, error) {
 // that is linear in the desired signal has the same edge whatever its plant and its noise.
 func Probed(input Stream, seed uint64) Stream {
 	const probeStream = 1 << 62 // apart from those of a simulation's runs
-	return func(ctx context.Context, visit func(x, desired []float64) error) error {
+	return func(ctx context.Context, visit func(filter.Block) error) error {
 		generator := random.New(seed, probeStream)
 		var probe []float64
-		return input(ctx, func(x, _ []float64) error {
-			probe = slices.Grow(probe[:0], len(x))[:len(x)]
+		return input(ctx, func(b filter.Block) error {
+			probe = slices.Grow(probe[:0], len(b.X))[:len(b.X)]
 			generator.Gaussian(probe)
-			return visit(x, probe)
+			return visit(filter.Block{X: b.X, Desired: probe})
 		})
 	}
 }

@@ -25,14 +25,15 @@ type run struct {
 	sum     float64
 }
 
-func (r *run) advance(x, desired []float64, desiredPower float64) {
+func (r *run) advance(b filter.Block, desiredPower float64) {
 	unit := Window * desiredPower
 	peak := r.Gain * unit
-	for k := range x {
-		_, e := r.filter.Step(x[k], desired[k])
+	for k := range b.X {
+		r.filter.StepAt(&b, k)
+		_, square := r.filter.Squares()
 		oldest := &r.squares[r.Updates%Window]
-		r.sum += e*e - *oldest
-		*oldest = e * e
+		r.sum += square - *oldest
+		*oldest = square
 		r.Updates++
 		if !(r.sum <= Limit*unit) {
 			r.Gain, r.Failed = Limit, true
@@ -53,7 +54,7 @@ func (p Problem) Try(ctx context.Context, steps ...float64) ([]Trial, error) {
 func (p Problem) play(ctx context.Context, steps []float64, onlyLeast bool) ([]Trial, error) {
 	runs := make([]*run, len(steps))
 	for i, beta := range steps {
-		adaptive, err := p.NewFilter(p.Filter, beta)
+		adaptive, err := p.NewFilter(p.Filter, beta, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -62,16 +63,16 @@ func (p Problem) play(ctx context.Context, steps []float64, onlyLeast bool) ([]T
 	hasFailed := func(r *run) bool { return r.Failed }
 	active := slices.Clone(runs)
 	var played int64
-	err := p.Signals.Take(ctx, Primed(p.Filter), p.Length, func(primer, x, desired []float64) error {
+	err := p.Signals.Take(ctx, p.Primed, p.Length, func(primer, b filter.Block) error {
 		machine.Each(len(active), func(_, i int) {
-			active[i].filter.Prime(primer)
-			active[i].advance(x, desired, p.DesiredPower)
+			active[i].filter.PrimeBlock(primer)
+			active[i].advance(b, p.DesiredPower)
 		})
 		if least := slices.IndexFunc(active, hasFailed); least >= 0 && onlyLeast {
 			runs, active = runs[:least+1], active[:least]
 		}
 		active = slices.DeleteFunc(active, hasFailed)
-		played += int64(len(x))
+		played += int64(len(b.X))
 		if p.Progress != nil {
 			p.Progress(float64(played) / float64(p.Length))
 		}
@@ -94,8 +95,8 @@ func (p Problem) play(ctx context.Context, steps []float64, onlyLeast bool) ([]T
 func (p Problem) PeakEnergy(ctx context.Context) (peak float64, err error) {
 	squares := make([]float64, p.Filter.N)
 	oldest, sum := 0, 0.0
-	err = p.Signals.Take(ctx, 0, p.Length+int64(Primed(p.Filter)), func(_, x, _ []float64) error {
-		for _, sample := range x {
+	err = p.Signals.Take(ctx, 0, p.Length+int64(p.Primed), func(_, b filter.Block) error {
+		for _, sample := range b.X {
 			sum += sample*sample - squares[oldest]
 			peak = max(peak, sum)
 			squares[oldest] = sample * sample

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"eea/eea/internal/edge"
 	"eea/eea/model"
 	"eea/eea/simulate"
 )
@@ -24,14 +23,6 @@ type sweep struct {
 	best     float64   // for the last MSD, of those under which no run diverged
 	peak     float64   // of its MSD
 	envelope []float64 // the best for the MSD at each of the panel's times
-}
-
-// stepScale returns a step size near which the filter is likely to diverge.
-func (p Problem) stepScale(s *simulate.Simulation) float64 {
-	if p.Model == nil {
-		return 1
-	}
-	return edge.Scale(*p.Model, s.UpdatePower())
 }
 
 // constantDigits are as many as tell constant steps apart.
@@ -138,7 +129,7 @@ func (p Problem) estimateConstant(ctx context.Context) (Constant, error) {
 	if err != nil {
 		return Constant{}, err
 	}
-	swept, err := few.sweep(ctx, p.stepScale(fresh))
+	swept, err := few.sweep(ctx, fresh.StepScale())
 	if err != nil {
 		return Constant{}, err
 	}

@@ -79,7 +79,7 @@ func (p Problem) Search(ctx context.Context, precision Precision) (Estimated, er
 	if err != nil {
 		return Estimated{}, err
 	}
-	swept, err := runs.sweep(ctx, p.stepScale(probe))
+	swept, err := runs.sweep(ctx, probe.StepScale())
 	if err != nil {
 		return Estimated{}, err
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"eea/eea/filter"
 )
 
 // Old weights flatter a filter only as far as the input and the near-end signal both stay
@@ -37,7 +39,8 @@ func (p Problem) needsFullLag(ctx context.Context) (bool, error) {
 	short, full := newCorrelator(p.lagOver(shortShare)), newCorrelator(p.Lag)
 	past := make([]float64, 2*p.Lag)
 	var energy float64
-	err := p.Runs[0].Take(ctx, 0, p.Samples, func(_, x, _ []float64) error {
+	err := p.Runs[0].Take(ctx, 0, p.Samples, func(_, b filter.Block) error {
+		x := b.X
 		past = append(past, x...)
 		energy += floats.Dot(x, x)
 		short.add(past, len(x))

@@ -25,7 +25,7 @@ func (p Problem) play(ctx context.Context, grid []Setting, lag int) (err error) 
 	}
 	for run := range p.Runs {
 		for _, each := range players {
-			if each.filter, err = p.NewFilter(p.Filters[each.Filter], each.Beta); err != nil {
+			if each.filter, err = p.NewFilter(p.Filters[each.Filter], each.Beta, run); err != nil {
 				return err
 			}
 			each.tally.Start(each.filter, lag)
@@ -46,15 +46,17 @@ func (p Problem) play(ctx context.Context, grid []Setting, lag int) (err error) 
 func (p Problem) playRun(ctx context.Context, run int, players []*player) error {
 	unused := make([][]float64, machine.Workers()) // takes the outputs and the errors
 	played := int64(run) * p.Samples
-	return p.Runs[run].Take(ctx, p.Primed, p.Samples, func(primer, x, desired []float64) error {
+	return p.Runs[run].Take(ctx, p.Primed, p.Samples, func(primer, b filter.Block) error {
 		machine.Each(len(players), func(worker, i int) {
 			if each := players[i]; each.err == nil {
-				unused[worker] = slices.Grow(unused[worker][:0], 2*len(x))[:2*len(x)]
-				each.filter.Prime(primer)
-				each.err = each.tally.Play(ctx, x, desired, unused[worker], unused[worker][len(x):])
+				_, errors := each.filter.Latest()
+				values := len(b.X) * len(errors)
+				unused[worker] = slices.Grow(unused[worker][:0], values)[:values]
+				each.filter.PrimeBlock(primer)
+				each.err = each.tally.Play(ctx, b, unused[worker], unused[worker])
 			}
 		})
-		played += int64(len(x))
+		played += int64(len(b.X))
 		if p.Progress != nil {
 			p.Progress(float64(played) / float64(p.Samples) / float64(len(p.Runs)))
 		}

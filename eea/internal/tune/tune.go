@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 
-	"eea/eea/filter"
 	"eea/eea/internal/edge"
 	"eea/eea/model"
 	"eea/eea/recording"
@@ -15,9 +14,10 @@ import (
 // A Problem is some filters, which differ only in eps, and the signals on which they are judged.
 type Problem struct {
 	Filters   []model.Model // the least eps first
-	NewFilter func(model.Model, float64) (*filter.Filter, error)
-	// FindEdge returns the edge of one of the filters on this input.
-	FindEdge func(context.Context, model.Model) (edge.Result, error)
+	NewFilter edge.NewFilter
+	// FindEdge returns the edge of one of the filters on this input. A file may have none.
+	FindEdge       func(context.Context, model.Model) (edge.Result, error)
+	TopWithoutEdge float64 // of the grid
 
 	// Each run has Primed samples that only fill the delay lines, and then at least Samples more.
 	Runs    []edge.Stream
@@ -42,7 +42,7 @@ type Setting struct {
 // A Result is the chosen setting, with its edge, and the whole grid.
 type Result struct {
 	Setting
-	Edge edge.Result // zero under the guard, which hides it
+	Edge edge.Result // zero under the guard, which hides it, and if there is none
 	Grid []Setting
 }
 
@@ -69,7 +69,7 @@ func (p Problem) Solve(ctx context.Context) (Result, error) {
 			if r.Edge, err = edges.of(ctx, s.Filter); err != nil {
 				return r, err
 			}
-			if s.Beta > mostShare*r.Edge.Edge.Beta {
+			if r.Edge.Edge.Failed && s.Beta > mostShare*r.Edge.Edge.Beta {
 				continue
 			}
 		}
@@ -80,15 +80,15 @@ func (p Problem) Solve(ctx context.Context) (Result, error) {
 
 // judge plays the grid, with the shortest lag that can be trusted.
 func (p Problem) judge(ctx context.Context, top float64) ([]Setting, error) {
-	grid := p.grid(top)
 	isFull, err := p.needsFullLag(ctx)
 	switch {
 	case err != nil:
 		return nil, err
 	case !isFull:
-		return grid, p.play(ctx, grid, p.lagOver(shortShare))
+		return p.playGrid(ctx, top, p.lagOver(shortShare))
 	}
-	if err := p.play(ctx, grid, p.Lag); err != nil {
+	grid, err := p.playGrid(ctx, top, p.Lag)
+	if err != nil {
 		return nil, err
 	}
 	best, middle := ranked(grid), p.lagOver(middleShare)
@@ -134,6 +134,9 @@ func (b edgeBook) top(ctx context.Context) (float64, error) {
 		index = len(b.Filters) - 1
 	}
 	found, err := b.of(ctx, index)
+	if !found.Edge.Failed {
+		return b.TopWithoutEdge, err
+	}
 	return found.Edge.Beta / 2, err
 }
 
