@@ -27,7 +27,11 @@ func (p Problem) findForFile(ctx context.Context, guess float64) (Result, error)
 		if !r.Edge.Failed {
 			continue
 		}
-		first, err := p.search(ctx, r.Edge.Beta)
+		top := r.Edge.Beta
+		if near := top / guess; 1.0/ratio < near && near < 2*ratio {
+			top = guess // so that LMS meets the rungs of the built-in filter
+		}
+		first, err := p.search(ctx, top)
 		if err != nil {
 			return first, err
 		}
