@@ -42,7 +42,8 @@ func TestExactNLMSFollowsTheFilter(t *testing.T) {
 func TestExactNLMSWithoutEpsHasTheBoundTwo(t *testing.T) {
 	for _, b := range [][]float64{{1}, {1, 1}, {1, -0.9}, {1, 2, 1}} {
 		m := model.New(4)
-		m.B, m.Input, m.Algorithm = model.Numbers(b...), model.Binary, model.Algorithm{Name: model.NLMS, Eps: new(model.Number)}
+		m.B, m.Input = model.Numbers(b...), model.Binary
+		m.Algorithm = model.Algorithm{Name: model.NLMS, Eps: new(model.Number)}
 		s := must(analyse(t, m, eea.Options{}).Stability(t.Context(), eea.StabilityOptions{}))(t)
 		if math.Abs(s.BetaMax-2) > 1e-9 || s.States == 0 {
 			t.Errorf("b = %v: the bound of %d states is %.12g", b, s.States, s.BetaMax)

@@ -96,7 +96,8 @@ func (d *drawer) factor(depth int) coefficient {
 // affine returns offset plus a random multiple, of at most some tenths, of a random factor.
 func (d *drawer) affine(offset float64, most int) coefficient {
 	f, scale := d.factor(d.IntN(3)), d.tenths(most)
-	return coefficient{f.Times(number(scale)).Plus(number(offset)), func(m instant) float64 { return offset + scale*f.at(m) }}
+	at := func(m instant) float64 { return offset + scale*f.at(m) }
+	return coefficient{f.Times(number(scale)).Plus(number(offset)), at}
 }
 
 func randomRecursion(seed uint64) (*moments.Recursion, *plainRecursion) {

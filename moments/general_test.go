@@ -260,7 +260,8 @@ func TestRunsFollowTheMoments(t *testing.T) {
 		}
 		for k, mse := range got[0].MSE {
 			near(t, name+": the simulated MSE", mse.Mean, want.MSE[k], 5*mse.Stderr/want.MSE[k])
-			near(t, name+": the simulated MSD", got[0].MSD[k].Mean, want.MSD[k], 1e-12+5*got[0].MSD[k].Stderr/want.MSD[k])
+			msd := got[0].MSD[k]
+			near(t, name+": the simulated MSD", msd.Mean, want.MSD[k], 1e-12+5*msd.Stderr/want.MSD[k])
 		}
 	}
 }
