@@ -93,10 +93,7 @@ func (p *plan) discover(ctx context.Context, o Options, expected Size) (*graph, 
 
 		found := Size{Nodes: float64(len(g.keys)), Entries: float64(g.entries)}
 		bytes := o.closingBytes(found)
-		isFull := bytes > float64(o.MaxMemory) || g.entries > math.MaxUint32/2
-		if 0 < o.mostNodes && (o.mostNodes < len(g.keys) || int64(trialEntries*o.mostNodes) < g.entries) {
-			isFull = true
-		}
+		isFull := bytes > float64(o.MaxMemory) || g.entries > math.MaxUint32/2 || o.endsTrial(found)
 		if isFull || slices.ContainsFunc(expanders, func(x expander) bool { return x.overflow }) {
 			found.States = found.Nodes * expected.States / expected.Nodes
 			return nil, &TooLargeError{Size: found, Bytes: bytes, Limit: o.MaxMemory, AtLeast: true}

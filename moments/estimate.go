@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 )
 
@@ -41,12 +40,15 @@ type TooLargeError struct {
 	Bytes   float64 // what it would need
 	Limit   int64
 	AtLeast bool // the size and the bytes are lower bounds
+	AtMost  bool // they may be far too high
 }
 
 func (e *TooLargeError) Error() string {
 	about := "about"
 	if e.AtLeast {
 		about = "at least"
+	} else if e.AtMost {
+		about = "up to"
 	}
 	if e.Bytes <= float64(e.Limit) {
 		return fmt.Sprintf("the model has %s %.2g states, of more kinds than can be indexed", about, e.Size.States)
@@ -70,59 +72,57 @@ func Estimate(r *Recursion, o Options) (Size, float64, error) {
 }
 
 const (
-	productBytes = 1000  // what a plan holds for each product of states
-	mostProducts = 3e5   // of two states; beyond this, planning alone is too slow
-	mostPlanned  = 2e6   // likewise for all products, with those of temporaries
-	mostMoves    = 2e7   // and for their moves
-	mostCells    = 5e7   // likewise for the tables of degrees
-	mostCounted  = 1e100 // counting stops here
+	productBytes     = 1000       // what a plan holds for each product of states
+	mostProducts     = 3e5        // of two states; beyond this, planning alone is too slow
+	mostPlannedMoves = 10_000_000 // likewise, for the moves of all products
+	mostCells        = 5e7        // likewise for the tables of degrees
+	mostCounted      = 1e100      // counting stops here
 )
 
 // survey plans a closure and estimates its size. Each step is costlier than the one
 // before, and runs only if the model may still fit. It returns the graph too, if it has had to find that.
 func survey(ctx context.Context, r *Recursion, o Options) (*plan, Size, *graph, error) {
+	// The degrees do not see that a cycle rests, so a block of updates may be far smaller than they say.
+	isPeriodic := r.Period() > 1
 	refuse := func(size Size, bytes float64, atLeast bool) (*plan, Size, *graph, error) {
-		return nil, size, nil, &TooLargeError{size, bytes, o.MaxMemory, atLeast}
+		return nil, size, nil, &TooLargeError{size, bytes, o.MaxMemory, atLeast, !atLeast && isPeriodic}
 	}
-	products := 1.0
-	states := 0
-	for _, v := range r.Variables {
-		states += count(v.Kind == State)
-	}
-	for i := range o.level() {
-		products *= float64(states+i) / float64(i+1)
-	}
+	products := stateProducts(r, o.level())
 	slots := slices.Max(slotsOf(r))
 	if float64(slots*len(r.Variables)) > mostCells {
 		return refuse(Size{States: products}, products*productBytes, true)
 	}
 	d := newDegrees(r)
-	var c *counter
-	if len(d.multipliers()) > 1 {
-		simpler := r.remembered()
-		c = newCounter(simpler, newDegrees(simpler), o)
-	} else {
-		c = newCounter(r, d, o)
-	}
+	c := counterFor(r, d, o)
 	watched := r.Watched()
 	rough := products * c.nodes(slices.Repeat(watched[len(watched)-1:], o.level()))
 	guess := c.correct(Size{rough, 2.3 * rough, 7 * rough})
 	isFarTooLarge := o.bytes(guess) > 1000*float64(o.MaxMemory)
 	isTooSlowToPlan := products*float64(o.level()*o.level()) > 4*mostProducts
-	if isFarTooLarge || isTooSlowToPlan {
+	if isFarTooLarge && !isPeriodic || isTooSlowToPlan {
 		return refuse(guess, max(o.bytes(guess), products*productBytes), rough > mostCounted)
 	}
-	p, fits, err := newPlan(r, d, o)
-	if errors.Is(err, errTooManyProducts) {
+	mostMoves := mostPlannedMoves
+	if isFarTooLarge {
+		mostMoves = trialNodes
+	}
+	p, fits, err := newPlan(r, d, o, mostMoves)
+	switch {
+	case errors.Is(err, errTooManyMoves) && isFarTooLarge:
+		return refuse(guess, o.bytes(guess), false)
+	case errors.Is(err, errTooManyMoves):
 		planned := float64(len(p.products))
 		return refuse(Size{States: planned}, planned*productBytes, true)
-	}
-	if err != nil {
+	case err != nil:
 		return nil, Size{}, nil, err
 	}
 	size := c.size(p)
 	var g *graph
-	if !p.isFitted() && size.Nodes < mostDoubt*trialNodes {
+	if !p.isFitted() && (isPeriodic || size.Nodes < mostDoubt*trialNodes) {
+		o.mostNodes = trialNodes
+		if isPeriodic && (!fits || o.bytes(size) > float64(o.MaxMemory)) { // all that is left is to refuse
+			o.mostNodes = lastTrialNodes
+		}
 		var found Size
 		if g, found, err = p.trial(ctx, o); err != nil {
 			return nil, Size{}, nil, err
@@ -130,7 +130,7 @@ func survey(ctx context.Context, r *Recursion, o Options) (*plan, Size, *graph, 
 		if g != nil || found.Nodes > size.Nodes {
 			size = found
 		}
-		fits = fits || g != nil || found.Nodes >= trialNodes || found.Entries >= trialEntries*trialNodes
+		fits = fits || g != nil || o.endsTrial(found) // or else a key has overflowed
 	}
 	if !fits || o.bytes(size) > float64(o.MaxMemory) {
 		return refuse(size, o.bytes(size), false)
@@ -138,40 +138,24 @@ func survey(ctx context.Context, r *Recursion, o Options) (*plan, Size, *graph, 
 	return p, size, g, nil
 }
 
-// isFitted reports whether the estimate is known to be close: at order 0, and for the recursions that
-// its factors were fitted to, in which one symmetric source multiplies a variable twice in each step.
-func (p *plan) isFitted() bool {
-	sources := p.multipliers()
-	isPlain := len(sources) == 1 && p.recursion.Sources[sources[0]].Law.skewed == nil
-	return p.order == 0 || isPlain && p.period == 1 && slices.Max(p.lift) <= 2
+// stateProducts returns the number of products of so many state variables.
+func stateProducts(r *Recursion, level int) float64 {
+	states := 0
+	for _, v := range r.Variables {
+		states += count(v.Kind == State)
+	}
+	products := 1.0
+	for i := range level {
+		products *= float64(states+i) / float64(i+1)
+	}
+	return products
 }
 
-const (
-	trialNodes   = 3e5 // take some hundredths of a second to find
-	trialEntries = 16  // for each of those
-	mostDoubt    = 1e4 // an estimate is never so many times too high
-)
-
-// trial finds the graph, and so its true size, if that is small. If not, it returns a size that it passes.
-func (p *plan) trial(ctx context.Context, o Options) (*graph, Size, error) {
-	const statesEach = 0.2 // of a node, as is usual
-	o.Progress, o.MaxMemory, o.mostNodes = nil, math.MaxInt64, trialNodes
-	g, err := p.discover(ctx, o, Size{States: statesEach * pieceRows, Nodes: pieceRows, Entries: pieceRows})
-	if stop, isStopped := errors.AsType[*TooLargeError](err); isStopped {
-		return nil, stop.Size, nil
+// counterFor leaves out the samples that no state holds, if several sources multiply the variables.
+func counterFor(r *Recursion, d *degrees, o Options) *counter {
+	if len(d.multipliers()) > 1 {
+		r = r.remembered()
+		d = newDegrees(r)
 	}
-	if err != nil {
-		return nil, Size{}, err
-	}
-	live, err := p.live(ctx, g)
-	if err != nil {
-		return nil, Size{}, err
-	}
-	size := Size{Nodes: float64(len(g.keys)), Entries: float64(g.entries)}
-	for node, key := range g.keys {
-		if p.productOf(key).stage == 0 {
-			size.States += float64(live.bit(uint32(node)))
-		}
-	}
-	return g, size, nil
+	return newCounter(r, d, o)
 }

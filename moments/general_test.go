@@ -232,6 +232,7 @@ func TestTheEstimateOfSeveralSources(t *testing.T) {
 		"24 channels":  channels(moments.NewBuilder(), 24, 1),
 		"20 nodes":     diffusion(moments.NewBuilder(), 20, 2),
 		"2 long nodes": diffusion(moments.NewBuilder(), 2, 5), // too many to be counted one by one
+		"a long block": block(moments.NewBuilder(), 2, 16),
 		"sign-data":    signData(moments.NewBuilder(), model.Gaussian, 4),
 	} {
 		o := moments.Options{Seeds: r.Powers(2), Order: moments.Unlimited, MaxMemory: 200 << 20}

@@ -14,17 +14,17 @@ import (
 // occur, and what replacing its latest factor turns it into.
 type plan struct {
 	*degrees
-	recursion *Recursion
-	basis     Basis
-	order     Order
-	period    int
-	products  []product
-	index     map[string]uint32 // of products, by their factors
-	factors   *factorTable
-	reserved  map[scaledTerm]uint32 // the first factor of each
-	gauge     *gauge
-	unit      Term // the definition of 1
-	moves     int  // of all products
+	recursion  *Recursion
+	basis      Basis
+	order      Order
+	period     int
+	products   []product
+	index      map[string]uint32 // of products, by their factors
+	factors    *factorTable
+	reserved   map[scaledTerm]uint32 // the first factor of each
+	gauge      *gauge
+	unit       Term // the definition of 1
+	spareMoves int  // that may yet be made
 
 	most        []int32 // the highest exponent in each slot
 	productBits uint    // a key is a packed alpha above the index of a product
@@ -67,15 +67,17 @@ type scale struct {
 	beta        int
 }
 
-// errTooManyProducts says that even a plan would not fit.
-var errTooManyProducts = errors.New("too many products")
+// errTooManyMoves says that even a plan would not fit.
+var errTooManyMoves = errors.New("too many moves")
 
-// newPlan also reports whether the keys of the nodes are sure to fit in 64 bits.
-func newPlan(r *Recursion, d *degrees, o Options) (_ *plan, fits bool, err error) {
+// newPlan also reports whether the keys of the nodes are sure to fit in 64 bits. It gives up
+// beyond some moves.
+func newPlan(r *Recursion, d *degrees, o Options, mostMoves int) (_ *plan, fits bool, err error) {
 	p := &plan{
 		degrees: d, recursion: r, basis: o.Basis, order: o.Order, period: cmp.Or(o.period, r.Period()),
 		index: map[string]uint32{}, reserved: map[scaledTerm]uint32{},
-		unit: Term{Coefficient: monomial.Int(1), Sample: Sample{Source: NoSource}},
+		spareMoves: mostMoves,
+		unit:       Term{Coefficient: monomial.Int(1), Sample: Sample{Source: NoSource}},
 	}
 	p.most, p.gauge = mostExponents(r, d, o), newGauge(r, d)
 	if p.factors, err = newFactorTable(r, o.Basis, d, p.most); err != nil {
@@ -90,8 +92,8 @@ func newPlan(r *Recursion, d *degrees, o Options) (_ *plan, fits bool, err error
 		p.define(&at)
 		slices.SortStableFunc(at.ends, func(a, b move) int { return cmp.Compare(a.slot, b.slot) })
 		p.products[i] = at
-		if len(p.products) > mostPlanned || p.moves > mostMoves || len(p.factors.entries) >= 1<<rowShift {
-			return p, false, errTooManyProducts
+		if p.spareMoves < 0 || len(p.factors.entries) >= 1<<rowShift {
+			return p, false, errTooManyMoves
 		}
 	}
 	fits = p.choosePacking(o.level())
@@ -218,7 +220,7 @@ func (p *plan) replace(at *product, factors []Var, by phased) {
 		}
 		for _, t := range b.terms {
 			for _, part := range p.timesCycle(nil, by, t.Cycle) {
-				if p.moves <= mostMoves { // or the plan is given up
+				if p.spareMoves >= 0 { // or the plan is given up
 					p.replace(at, target, phased{p.factors.times(part.scale, t), part.phase})
 				}
 			}
@@ -248,7 +250,7 @@ func (p *plan) addMoves(at *product, b bundle, factors []Var, by phased) {
 }
 
 func (p *plan) addMove(at *product, t *Term, target uint32, by scale) {
-	p.moves++
+	p.spareMoves--
 	source := t.Sample.Source
 	factor, known := p.reserved[scaledTerm{t, by}]
 	if !known {
