@@ -17,8 +17,8 @@ type Sampler func(g *Generator, out []float64)
 
 // NewSampler returns the sampler of a law.
 func NewSampler(law moments.Law) Sampler {
-	draw := drawer(law)
-	shape := sync.OnceValue(func() shaper { return newShaper(law) })
+	draw, newShaper := waysOf(law)
+	shape := sync.OnceValue(newShaper)
 	return func(g *Generator, out []float64) {
 		if g.tape == nil {
 			draw(g, out)
@@ -28,30 +28,34 @@ func NewSampler(law moments.Law) Sampler {
 	}
 }
 
-func drawer(law moments.Law) Sampler {
+// waysOf returns how to draw from a law, and how to make its shaper, which can take milliseconds.
+func waysOf(law moments.Law) (Sampler, func() shaper) {
 	if values, chances := law.Alphabet(); values != nil {
-		return chosen(values, chances)
+		return chosen(values, chances), func() shaper { return stairShaper(values, cutsOf(chances)) }
 	}
 	if whole, mean, spread, isFolded := law.Folded(); isFolded {
-		return folded(drawer(whole), mean, spread)
+		draw, newShaper := waysOf(whole)
+		return folded(draw, mean, spread), func() shaper { return foldedShaper(newShaper(), mean, spread) }
 	}
 	if law.Levels >= 2 {
-		return levelled(law.Levels)
+		return levelled(law.Levels), func() shaper { return levelShaper(law.Levels) }
 	}
 	kurtosis, _ := law.Kurtosis.Float64()
+	heavy := func() shaper { return tableShaper(varianceGammaTail(gammaShape(kurtosis))) }
+	light := func() shaper { return tableShaper(symmetricBetaTail(betaShape(kurtosis))) }
 	switch {
 	case !(kurtosis > 1):
-		return levelled(2)
+		return waysOf(moments.Law{Levels: 2})
 	case kurtosis == 1.8:
-		return uniform
+		return uniform, light
 	case kurtosis == 6:
-		return laplace
+		return laplace, heavy
 	case isGaussian(kurtosis):
-		return (*Generator).Gaussian
+		return (*Generator).Gaussian, func() shaper { return func(out, z []float64) { copy(out, z) } }
 	case kurtosis > 3:
-		return varianceGamma(gammaShape(kurtosis))
+		return varianceGamma(gammaShape(kurtosis)), heavy
 	}
-	return symmetricBeta(betaShape(kurtosis))
+	return symmetricBeta(betaShape(kurtosis)), light
 }
 
 func isGaussian(kurtosis float64) bool { return math.Abs(kurtosis-3) < 1e-9 }

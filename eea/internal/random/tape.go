@@ -6,8 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"eea/moments"
 )
 
 // A Tape holds Gaussian samples. A Sampler that plays it turns each into the sample of its own law
@@ -37,28 +35,6 @@ func (g *Generator) next(count int) []float64 {
 
 // A shaper sets out to the samples of a law that rank as the Gaussian samples z do. The two may be the same.
 type shaper func(out, z []float64)
-
-func newShaper(law moments.Law) shaper {
-	if values, chances := law.Alphabet(); values != nil {
-		return stairShaper(values, cutsOf(chances))
-	}
-	if whole, mean, spread, isFolded := law.Folded(); isFolded {
-		return foldedShaper(newShaper(whole), mean, spread)
-	}
-	if law.Levels >= 2 {
-		return levelShaper(law.Levels)
-	}
-	kurtosis, _ := law.Kurtosis.Float64()
-	switch {
-	case !(kurtosis > 1):
-		return levelShaper(2)
-	case isGaussian(kurtosis):
-		return func(out, z []float64) { copy(out, z) }
-	case kurtosis > 3:
-		return tableShaper(varianceGammaTail(gammaShape(kurtosis)))
-	}
-	return tableShaper(symmetricBetaTail(betaShape(kurtosis)))
-}
 
 func levelShaper(levels int) shaper {
 	values, cuts := make([]float64, levels), make([]float64, levels)
