@@ -33,9 +33,6 @@ func (s *fileSubject) checkRisk() error { return checkRiskOf(s.model) }
 // mayCreep holds since nothing is known of a file's modes.
 func (s *fileSubject) mayCreep() bool { return true }
 
-// quietRisk is 0, since nothing bounds it.
-func (s *fileSubject) quietRisk(_, _ float64) float64 { return 0 }
-
 type restartableFile struct {
 	*fileBatch
 	rows [][]float64

@@ -23,18 +23,18 @@ func (p *pilot) rate(beta float64) float64 {
 		rung = top / math.Pow(ratio, math.Floor(math.Log(top/beta)/math.Log(ratio)))
 	}
 	if rung == beta {
-		return p.rateAt(beta, ratio)
+		return p.rateAt(beta)
 	}
-	return p.rateAt(rung, ratio) * beta / rung
+	return p.rateAt(rung) * beta / rung
 }
 
-// rateAt takes a rate too slow to be measured to be in proportion to that at a larger step size.
-func (p *pilot) rateAt(beta, ratio float64) float64 {
+// rateAt takes a rate too slow to be measured to be in proportion to that at the top of the ladder.
+func (p *pilot) rateAt(beta float64) float64 {
 	const slowest = 1e-200
 	if _, isKnown := p.rates[beta]; !isKnown {
 		rate, isMeasured := p.measureRate(beta)
-		if !isMeasured && 0 < beta && ratio*beta <= p.stepScale()/smallStep {
-			rate = min(rate, p.rateAt(ratio*beta, ratio)/ratio)
+		if top := p.stepScale() / smallStep; !isMeasured && 0 < beta && beta < top {
+			rate = min(rate, p.rateAt(top)*beta/top)
 		}
 		p.rates[beta] = min(1, max(rate, slowest))
 	}

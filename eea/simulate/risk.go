@@ -232,8 +232,12 @@ func (a *assessment) checkTrust(i int, r Risk) error {
 	const looseness = 30
 	quiet := float64(a.iterations) * a.watched.subject.quietRisk(s.beta, a.watched.limits.Tap)
 	if quiet > looseness*max(r.Chance, a.least) {
+		remedy := "`Eps`"
+		if a.file() != nil {
+			remedy = "constant in the file's divisor"
+		}
 		return unsure(fmt.Sprintf("a moment of quiet input amplifies the noise, in up to %.1g of runs, "+
-			"which a larger `Eps` prevents", min(1, quiet)))
+			"which a larger %s prevents", min(1, quiet), remedy))
 	}
 	return nil
 }
