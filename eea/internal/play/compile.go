@@ -61,6 +61,8 @@ func compile(g *graph.Graph, isHeld []bool) *Program {
 			roots = append(roots, s.Next)
 		}
 	}
+	holdsState := func(n *graph.Node) bool { return n.Needs&graph.NeedsState != 0 }
+	c.begin(&c.early, slices.DeleteFunc(slices.Clone(fed), holdsState))
 	c.begin(&c.feed, fed)
 	c.begin(&c.prepare, roots)
 	c.error = c.index(c.apartFrom(c.value(g.Error), state, line))

@@ -131,7 +131,13 @@ func (m *Machine) Reload(samples Samples, row int) {
 }
 
 // Hold fills the lines for the present time, and leaves the states as they are.
-func (m *Machine) Hold() { m.run(m.feed) }
+func (m *Machine) Hold() {
+	if m.time < -m.StateMemory {
+		m.run(m.early) // the other lines would lose this value before k = 0
+	} else {
+		m.run(m.feed)
+	}
+}
 
 // Error is Hold, and returns the array of the errors. That stays valid until the next Error or Step.
 func (m *Machine) Error(beta float64) []float64 {

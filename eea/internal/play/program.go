@@ -18,7 +18,8 @@ type Program struct {
 
 	// The parts of the code. Only update changes a state.
 	onStep  []instruction // what depends on beta alone
-	feed    []instruction // the newest value of each line
+	early   []instruction // the newest value of each line that holds no state
+	feed    []instruction // and of each line
 	prepare []instruction // those, the error, and the terms of the updates
 	update  []instruction
 	measure []instruction // the squared size of the deviation
