@@ -29,7 +29,7 @@ func Ask(ctx context.Context, r Request) (*report.Answer, error) {
 	}
 	if err == nil {
 		q.addSeconds(answer)
-		q.dropDeviation(answer)
+		q.dropUnknown(answer)
 	}
 	if err == nil && answer.Table != nil && !r.Stream {
 		err = answer.Table.Hold()

@@ -21,11 +21,11 @@ func (q *inquiry) checkDeviation() error {
 	if q.analysis.hasDeviation() {
 		return nil
 	}
-	const reason = "needs a deviation, which %s does not measure: write measure(e, plant - w)"
+	const reason = "needs a deviation, which %s does not measure: write measure(e, best - w), with the best weights"
 	name := model.Quote(q.filter.Algorithm.Name)
 	for _, field := range []string{"Best", "Spread", "Moment", "Objective"} {
-		isOfDeviation := q.Question != AskStability && (field != "Objective" || q.Objective != NextMSE)
-		if q.given(field) && isOfDeviation {
+		needsIt := q.Question != AskStability && (field != "Objective" || q.Objective != NextMSE)
+		if q.given(field) && needsIt {
 			return model.Invalid(field, reason, name)
 		}
 	}
@@ -35,17 +35,31 @@ func (q *inquiry) checkDeviation() error {
 	return nil
 }
 
-func isOfDeviation(key string) bool {
-	parts := strings.Split(key, "_")
-	return slices.Contains(parts, "msd") || slices.Contains(parts, "emse") || slices.Contains(parts, "misadjustment")
+func hasPart(key string, parts ...string) bool {
+	return slices.ContainsFunc(strings.Split(key, "_"), func(part string) bool { return slices.Contains(parts, part) })
 }
 
-// dropDeviation takes the stand-in out of an answer, if there is one.
-func (q *inquiry) dropDeviation(answer *report.Answer) {
-	if q.analysis == nil || q.analysis.hasDeviation() {
-		return
+func isOfExcess(key string) bool { return hasPart(key, "emse", "misadjustment") }
+
+// A best constant step is that with the least MSD.
+func isOfDeviation(key string) bool { return hasPart(key, "msd", "constant") || isOfExcess(key) }
+
+// dropUnknown takes out of an answer what its file does not define.
+func (q *inquiry) dropUnknown(answer *report.Answer) {
+	switch {
+	case q.analysis == nil || q.analysis.subject.File == nil:
+	case !q.analysis.hasDeviation():
+		dropDeviation(answer)
+	case answer.Table != nil && slices.ContainsFunc(answer.Table.Titles(), isOfExcess) && !q.filter.HasExcess():
+		answer.Drop(isOfExcess)
+		answer.Note("no_excess", "There is no EMSE, since the error with the deviation at zero is not known to be the "+
+			"least: it is neither plain noise nor the error of a Wiener solution. Subtract your own floor from the MSE.")
 	}
+}
+
+func dropDeviation(answer *report.Answer) {
 	answer.Drop(isOfDeviation)
+	answer.Notes = slices.DeleteFunc(answer.Notes, func(n report.Note) bool { return isOfDeviation(n.Code) })
 	draw := answer.Figure
 	if draw == nil {
 		return
@@ -61,16 +75,18 @@ func (q *inquiry) dropDeviation(answer *report.Answer) {
 	}
 }
 
-// blankSteady sets the figures of a deviation to NaN, if there is none.
+// blankSteady sets the figures of a deviation to NaN, if there is none, and likewise those of an excess.
 func (a *Analysis) blankSteady(s Steady) Steady {
-	if a.hasDeviation() {
+	if a.subject.File == nil || a.subject.File.HasExcess() {
 		return s
 	}
-	none := math.NaN()
+	none, hasDeviation := math.NaN(), a.hasDeviation()
 	for i := range s.States {
 		state := &s.States[i]
-		state.MSD, state.EMSE, state.Misadjustment = none, none, none
-		state.MSDStderr, state.EMSEStderr = 0, 0
+		state.EMSE, state.Misadjustment, state.EMSEStderr = none, none, 0
+		if !hasDeviation {
+			state.MSD, state.MSDStderr = none, 0
+		}
 	}
 	return s
 }

@@ -85,7 +85,7 @@ func (q *inquiry) shrunk(factor float64) (r Request, change string) {
 	}
 	if r.Question == AskRisk { // whose work hardly grows with its iterations
 		r.Tolerance = 0
-		return r, when(q.Tolerance != 0 && q.Tolerance*math.Sqrt(factor) < 2*riskTolerance, "no `Tolerance`")
+		return r, when(q.Tolerance != 0 && q.Tolerance*math.Sqrt(factor) < riskTolerance, "no `Tolerance`")
 	}
 	if r.Question == AskSimulation {
 		r.Trials = cmp.Or(r.Trials, defaultTrials)

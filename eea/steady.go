@@ -275,7 +275,7 @@ func addBest(answer *report.Answer, beta float64) {
 	if beta == 0 {
 		answer.Note("best_at_zero", "The least MSD is at zero: a smaller step size is always better, at the cost "+
 			"of slower learning. The row gives the limits as beta falls to 0. A best step size exists if "+
-			"the plant moves (`DriftVar`).")
+			"the plant moves, as under `DriftVar` or `Algorithm: fading`.")
 	}
 }
 

@@ -8,6 +8,7 @@ import "math"
 // be +Inf at high x.
 func Parabolic(f func(float64) float64, x, stride, tolerance float64) float64 {
 	const mostStrides, mostVertices = 8, 20
+	const narrow = 25 // tolerances, within which a vertex at the best point is no accident
 	type point struct{ x, f float64 }
 	at := func(x float64) point { return point{x, f(x)} }
 	low, best, high := at(x-stride), at(x), at(x+stride)
@@ -23,7 +24,8 @@ func Parabolic(f func(float64) float64, x, stride, tolerance float64) float64 {
 		left, right := best.x-low.x, high.x-best.x
 		fall, rise := (low.f-best.f)/left, (high.f-best.f)/right
 		move := (fall*right - rise*left) / (2 * (fall + rise))
-		if max(left, right) > 8*min(left, right) || !finite(rise) {
+		isLucky := math.Abs(move) <= tolerance && max(left, right) > narrow*tolerance
+		if max(left, right) > 8*min(left, right) || !finite(rise) || isLucky {
 			// A parabola would mislead, so halve the longer side.
 			move = math.Copysign(max(left, right)/2, right-left)
 		}

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"eea/eea/internal/graph"
-	"eea/eea/internal/lower"
 	"eea/eea/internal/script"
 	"eea/moments"
 	"eea/monomial"
@@ -221,30 +220,4 @@ func (m Model) describeFile(step string) []string {
 		lines = append(lines, "  "+strings.TrimRight(line, "\n"))
 	}
 	return lines
-}
-
-// fileRecursion is Recursion for a file.
-func (m Model) fileRecursion(symbols Symbols) (*moments.Recursion, error) {
-	if err := m.checkLowering(symbols); err != nil {
-		return nil, err
-	}
-	g, err := m.Graph(symbols)
-	if err != nil {
-		return nil, err
-	}
-	b := moments.NewBuilder()
-	b.Digits = symbols.Digits
-	u, x, v := m.signals(b, symbols)
-	wanted := x.Filter(constants(m.Primary)...)
-	if m.HasPlant() {
-		wanted = x.Filter(expressions(m.PlantTaps(), symbols.Plant, "wstar")...)
-	} else if len(m.Desired) > 0 {
-		wanted = u.Filter(constants(m.Desired)...)
-	}
-	d := func(lag int) moments.Expr { return wanted(lag).Plus(v(lag)) }
-	r, err := lower.Recursion(g, b, [...]moments.Signal{graph.U: u, graph.X: x, graph.V: v, graph.D: d})
-	if err != nil && !errors.Is(err, moments.ErrTooLarge) {
-		return nil, Invalid("Algorithm", "%s has no exact model, since at %v", Quote(m.Algorithm.Name), err)
-	}
-	return r, err
 }

@@ -31,6 +31,8 @@ const (
 	NoiseSource = "eta"
 )
 
+const sensorSource = "zeta"
+
 // Recursion returns a valid model as data, in the deviations w0, w1, ... of its weights.
 // Every analysis by moments or by particles starts from this.
 func (m Model) Recursion(symbols Symbols) (*moments.Recursion, error) {
@@ -216,7 +218,7 @@ func (m Model) signals(b *moments.Builder, symbols Symbols) (u, x, v moments.Sig
 	}
 	u = b.Source(input)
 	clean := u.Filter(expressions(m.B, symbols.B, "b")...)
-	sensor := b.Source(m.Noise.Source("zeta", m.SensorVar))
+	sensor := b.Source(m.Noise.Source(sensorSource, m.SensorVar))
 	x = func(lag int) moments.Expr { return moments.Sum(clean(lag), sensor(lag), constant(m.InputMean)) }
 	return u, x, b.Source(noise).Filter(expressions(m.A, symbols.A, "a")...)
 }

@@ -31,10 +31,13 @@ func (p place) of(arg int) place {
 	return place{n, p.element % n.Size(), p.lag}
 }
 
+// Inputs are the model's signals, by graph.Signal.
+type Inputs [graph.D + 1]moments.Signal
+
 type lowering struct {
 	*graph.Graph
 	b       *moments.Builder
-	inputs  [graph.D + 1]moments.Signal
+	inputs  Inputs
 	signals map[*graph.Node]moments.Signal // of the file's sources and cycles
 	uses    []int                          // by ID
 	values  map[place]moments.Expr
@@ -45,7 +48,16 @@ type lowering struct {
 
 // Recursion lowers a graph, given a builder that has the model's signals. Its error is a *graph.LineError,
 // or matches moments.ErrTooLarge. If the file measures no deviation, its states stand in for that.
-func Recursion(g *graph.Graph, b *moments.Builder, inputs [graph.D + 1]moments.Signal) (*moments.Recursion, error) {
+func Recursion(g *graph.Graph, b *moments.Builder, inputs Inputs) (*moments.Recursion, error) {
+	return recursion(g, b, inputs, false)
+}
+
+// Frozen is Recursion with every state held at its initial value. It needs only the errors to be affine.
+func Frozen(g *graph.Graph, b *moments.Builder, inputs Inputs) (*moments.Recursion, error) {
+	return recursion(g, b, inputs, true)
+}
+
+func recursion(g *graph.Graph, b *moments.Builder, inputs Inputs, isFrozen bool) (*moments.Recursion, error) {
 	l := &lowering{
 		Graph: g, b: b, inputs: inputs,
 		signals: map[*graph.Node]moments.Signal{}, values: map[place]moments.Expr{},
@@ -60,7 +72,13 @@ func Recursion(g *graph.Graph, b *moments.Builder, inputs [graph.D + 1]moments.S
 	for i := range errs {
 		errs[i] = l.shared(place{node: g.Error, element: i})
 	}
-	l.updateCoordinates()
+	if isFrozen {
+		for _, c := range l.all {
+			b.Update(l.read(c, 0), l.read(c, 0))
+		}
+	} else {
+		l.updateCoordinates()
+	}
 	if l.err != nil {
 		return nil, l.err
 	}
@@ -192,7 +210,7 @@ func (l *lowering) signal(n *graph.Node) moments.Signal {
 func (l *lowering) delayed(n *graph.Node, p place) moments.Expr {
 	if p.lag > 0 && p.node.Needs&graph.NeedsStep != 0 {
 		return l.fail(n, errors.New("this delays a value that holds beta, and the moments know only the present "+
-			"step size (keep that value in a state)"))
+			"step size (write beta * delay(...) instead)"))
 	}
 	return l.value(p)
 }

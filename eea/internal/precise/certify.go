@@ -53,8 +53,9 @@ func (m Method) Certify(ctx context.Context, moment, n int) (Certificate, error)
 		return Certificate{}, err
 	}
 	var seeds [][]moments.Var
+	needed := r.Dependencies(slices.Concat(r.Errors, r.Deviations))
 	for v, variable := range r.Variables {
-		if variable.Kind == moments.State {
+		if variable.Kind == moments.State && needed[v] {
 			seeds = append(seeds, slices.Repeat([]moments.Var{moments.Var(v)}, moment))
 		}
 	}

@@ -75,7 +75,8 @@ func (m Method) rounded(job Job, r *moments.Recursion) (*moments.Recursion, erro
 	switch {
 	case job.digits == 0:
 		return nil, model.Invalid(job.field, "needs rational numbers, and this algorithm has an irrational constant, "+
-			"such as the mean size of a Gaussian sample: ask for `Digits` instead")
+			"such as the mean size of a Gaussian sample: ask for `Digits` instead. The levels of pam4 are "+
+			"rational under `InputVar: 5`")
 	case m.Described() == nil: // its builder chose the digits
 		return r, nil
 	}
