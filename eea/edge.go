@@ -70,7 +70,7 @@ func (q *inquiry) stageModel() *stage {
 // edgeInPlace answers with the edge, since no method gives a bound.
 func (q *inquiry) edgeInPlace(ctx context.Context) (*report.Answer, error) {
 	answer, err := q.edge(ctx, q.stageModel())
-	if err == nil && len(q.filter.Tones) == 0 {
+	if err == nil && len(q.filter.Tones) == 0 && answer.Float("beta_edge") > 0 {
 		answer.Note("no_bound", "No method reaches beta_max for this filter by default. That may be lower than "+
 			"the edge, since it counts bursts too rare for a run to meet.")
 	}
@@ -189,6 +189,7 @@ func (q *inquiry) edge(ctx context.Context, s *stage) (*report.Answer, error) {
 	basis := edge.Method{}.Basis()
 	basis.Detail = fmt.Sprintf(", from runs of %d updates", found.Length)
 	answer := q.stageAnswer(s, p.Filter, q.stabilityTitle(), basis)
+	answer.Figure = figure.Gains(found)
 	if !found.Edge.Failed {
 		addNoEdge(answer)
 		answer.Add("iterations", "", report.Int(int(found.Length)), "")
@@ -202,7 +203,6 @@ func (q *inquiry) edge(ctx context.Context, s *stage) (*report.Answer, error) {
 		remark := when(isDefault, "the default, from the input's power")
 		answer.Add("eps", "eps", whole(a.Eps.Or(model.DefaultEps)), remark)
 	}
-	answer.Figure = figure.Gains(found)
 	return answer, cmp.Or(
 		s.addContractive(ctx, answer, p),
 		addGains(ctx, answer, p, q.betas()),

@@ -143,8 +143,8 @@ func (q *inquiry) estimateSteady(ctx context.Context) ([]SteadyState, *report.An
 
 func noteLeastTried(answer *report.Answer, best simulate.Limit) {
 	if best.IsLeastTried {
-		answer.Note("best_is_smaller", "The MSD had not risen again at the smallest step size whose runs could settle, "+
-			"so this is only the best of those. A smaller one may do better in the end, after a far longer wait.")
+		answer.Note("best_is_smaller", "The MSD had not risen again at the smallest step size whose runs could "+
+			"settle, so this is only the best of those. A smaller one may do better, after a far longer wait.")
 	}
 }
 

@@ -51,7 +51,8 @@ func TestTheEdgesOfFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		hasNote := slices.ContainsFunc(answer.Notes, func(n report.Note) bool { return n.Code == c.note })
-		if got := answer.Float("beta_edge"); got < c.low || got > c.high || math.IsNaN(got) != math.IsNaN(c.low) || !hasNote {
+		got := answer.Float("beta_edge")
+		if got < c.low || got > c.high || math.IsNaN(got) != math.IsNaN(c.low) || !hasNote {
 			t.Errorf("%s has an edge of %g, with the notes %v", c.Algorithm.Name, got, answer.Notes)
 		}
 	}

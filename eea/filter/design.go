@@ -37,7 +37,7 @@ func NewDesign(m model.Model, runs int) (*Design, error) {
 	}
 	a := m.Algorithm
 	if a.IsFile() {
-		return nil, model.Invalid("Algorithm", "a recursion file has no batches: give it to New, or to package simulate")
+		return nil, model.Invalid("Algorithm", "a recursion file has no batches: use New, or package simulate")
 	}
 	d := &Design{
 		n:          m.N,

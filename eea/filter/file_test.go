@@ -156,7 +156,8 @@ func TestTheLibraryEqualsFiltersWrittenByHand(t *testing.T) {
 		}
 		f, _ := file.NewFilter(handStep, 1, 0)
 		f.PrimeBlock(b.Slice(0, handPast))
-		h := &hand{Block: b, w: f.Weights(nil), kept: [2][]float64{make([]float64, handTaps), make([]float64, handTaps)}}
+		h := &hand{Block: b, w: f.Weights(nil)}
+		h.kept = [2][]float64{make([]float64, handTaps), make([]float64, handTaps)}
 		if name == "diffusion" { // whose own inputs have a past
 			past, g := file.sources.NewSamples(1), f.file.start
 			for range file.Memory() {
@@ -224,7 +225,8 @@ func TestRecordingsGiveOnlyTheInputAndTheDesiredSignal(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := file.CheckRecordings(); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		err = file.CheckRecordings()
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", m.Algorithm.Name, err, want)
 		}
 	}

@@ -47,7 +47,8 @@ func TestAFileOfLMSHasTheRunsOfTheBuiltInFilter(t *testing.T) {
 		got, want := curve(t, withFile(m, lmsText), o, beta, 50), curve(t, m, o, beta, 50)
 		for k := range want.MSE {
 			if math.Abs(got.MSE[k].Mean/want.MSE[k].Mean-1)+math.Abs(got.MSD[k].Mean/want.MSD[k].Mean-1) > 1e-9 {
-				t.Fatalf("N = %d, k = %d: got %v and %v, want %v and %v", m.N, k, got.MSE[k], got.MSD[k], want.MSE[k], want.MSD[k])
+				t.Fatalf("N = %d, k = %d: got %v and %v, want %v and %v",
+					m.N, k, got.MSE[k], got.MSD[k], want.MSE[k], want.MSD[k])
 			}
 		}
 	}
@@ -103,6 +104,15 @@ func TestFiltersUnlikeLMSSettle(t *testing.T) {
 	}
 }
 
+func TestAStartThatOvershootsIsForgotten(t *testing.T) {
+	const text = weightsAndTaps + "e, p = d - dot(X, w), state('p', 1)\nupdate(p, 0.99 * p + 0.01 * x * x)\n" +
+		"update(w, w + beta * X * e / p)\nmeasure(e, plant - w)"
+	m := model.New(2)
+	m.InputVar = model.Float(1e4)
+	// For small steps, the EMSE is beta N E v^2 / 2.
+	near(t, "the EMSE", limitOf(t, withFile(m, text), 0.004).EMSE, 0.004*0.01)
+}
+
 func TestTheScalesOfAFileAreMeasured(t *testing.T) {
 	const text = weightsAndTaps + "e = 500 * x - dot(X, w)\nupdate(w, w + 1e6 * beta * X * e)\nmeasure(e)"
 	s := must(simulate.New(withFile(model.New(2), text), simulate.Options{Trials: 64}))
@@ -140,7 +150,7 @@ func TestTheRiskOfAFileEqualsACount(t *testing.T) {
 func TestTheRiskOfAFileThatDividesByQuietInputIsRefused(t *testing.T) {
 	const nlms = weightsAndTaps + "e = d - dot(X, w)\nupdate(w, w + beta * X * e / dot(X, X))\nmeasure(e, plant - w)"
 	s := must(simulate.New(withFile(model.New(5), nlms), simulate.Options{Trials: 1000}))
-	if risks, err := s.Risk(t.Context(), 20, 0.4, 0.5); !errors.Is(err, simulate.ErrRiskUnsure) {
+	if risks, err := s.Risk(t.Context(), 2, 0.4, 0.5); !errors.Is(err, simulate.ErrRiskUnsure) {
 		t.Errorf("quiet input was missed: %v, %v", risks, err)
 	}
 }

@@ -107,7 +107,7 @@ func median(row []float64) float64 {
 // two samples.
 func (s *fileSubject) brief() int {
 	const least = 8
-	return min(least+2*max(s.size.span, s.size.period, s.program.Weights()), s.pilotEffort())
+	return least + 2*max(s.size.span, s.size.period, s.program.Weights())
 }
 
 // pilotEffort returns the updates that a flight can make in about a tenth of a second.
@@ -172,7 +172,8 @@ func (p *pilot) largestWeight() float64 {
 		}
 	}
 	if largest := median(peaks); largest <= overflow {
-		return largest
+		// A very long filter has only begun, and its weights grow at most in proportion to the time.
+		return largest * max(1, float64(s.brief())/float64(updates))
 	}
 	return 0
 }

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"math"
 
 	"eea/eea/internal/lanes"
@@ -52,15 +53,20 @@ func (p *pilot) measureRate(beta float64) (rate float64, isMeasured bool) {
 	f := p.newFlight(beta, beta)
 	f.displace(p.weightSize() / tapGain)
 	var firstGap, lastDistance float64
-	for time, stretch := 0, s.size.wholePeriods(s.brief()); ; stretch = s.size.wholePeriods(time / 2) {
+	for time := 0; ; {
+		stretch := s.size.wholePeriods(max(time/2, min(s.brief(), s.pilotEffort())))
 		before := f.weights(0)
 		f.fly(stretch)
 		between := f.weights(0)
 		f.fly(stretch)
 		time += 2 * stretch
-		after, gap := f.weights(0), median(f.gap)
+		after, gap := f.weights(0), mean(f.gap)
+		if !(gap < overflow) { // some runs have diverged
+			gap = median(f.gap)
+		}
 		distance := median(f.distances(after, f.weights(1)))
-		firstGap = max(firstGap, gap)
+		// A start may overshoot by any amount, and all of that must be forgotten too.
+		firstGap = max(firstGap, min(gap, cmp.Or(p.startPower(), gap)))
 		switch {
 		case !(median(f.power) < overflow):
 			return TimeConstants / float64(time), true

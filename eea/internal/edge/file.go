@@ -19,8 +19,9 @@ func (p Problem) findForFile(ctx context.Context, guess float64) (Result, error)
 	const ratio, rungs = 32, 21 // which span the reach either way
 	short := p
 	short.Length = min(p.Length, p.LeastLength())
+	var r Result
 	for _, coarse := range []Problem{short, p} {
-		r := Result{Length: p.Length}
+		r = Result{Length: p.Length}
 		if err := coarse.extend(ctx, &r, ladder(guess*reach, ratio, rungs)); err != nil {
 			return r, err
 		}
@@ -37,7 +38,7 @@ func (p Problem) findForFile(ctx context.Context, guess float64) (Result, error)
 		}
 		return p.confirm(ctx, first)
 	}
-	return Result{Length: p.Length}, ErrNoEdge
+	return r, ErrNoEdge
 }
 
 func (p Problem) creepOfFile(edge float64) error {

@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"eea/eea/chart"
 	"eea/eea/internal/edge"
@@ -18,17 +19,19 @@ func logStepAxis() chart.Axis {
 // Gains draws the highest gain of each run against its step size, up to the edge.
 func Gains(found edge.Result) Drawing {
 	var gains chart.Series
-	for _, t := range append(found.Stable, found.Edge) {
+	trials, marks := found.Stable, []chart.Mark{{At: edge.Limit, Horizontal: true}}
+	if found.Edge.Failed {
+		trials = append(trials, found.Edge)
+		marks = slices.Insert(marks, 0, chart.Mark{Name: "estimated edge", At: found.Edge.Beta})
+	}
+	for _, t := range trials {
 		gains.X = append(gains.X, t.Beta)
 		gains.Y = append(gains.Y, t.Gain)
 	}
 	const margin = 1.5 // beyond the edge
 	x := logStepAxis()
-	x.Min, x.Max = gains.X[0], margin*found.Edge.Beta
-	return fixed(chart.Panel{
-		X: x, Y: decibels("highest gain"), Series: []chart.Series{gains},
-		Marks: []chart.Mark{{Name: "estimated edge", At: found.Edge.Beta}, {At: edge.Limit, Horizontal: true}},
-	})
+	x.Min, x.Max = gains.X[0], margin*slices.Max(gains.X)
+	return fixed(chart.Panel{X: x, Y: decibels("highest gain"), Series: []chart.Series{gains}, Marks: marks})
 }
 
 // Tuning draws the held-out attenuation against the step size for each eps.

@@ -18,7 +18,10 @@ func elementKernels(size, one operand.Mem) []laneKernel {
 	gain := []string{"gain"}
 	return []laneKernel{
 		{name: "scale", arrays: []string{"out", "x"}, rows: gain, unroll: lightUnroll, body: scaleBody},
-		{name: "addScaledTo", arrays: []string{"out", "a", "x"}, rows: gain, unroll: lightUnroll, body: addScaledToBody},
+		{
+			name: "addScaledTo", arrays: []string{"out", "a", "x"}, rows: gain,
+			unroll: lightUnroll, body: addScaledToBody,
+		},
 		ofTwo("multiply", VMULPD),
 		ofTwo("divide", VDIVPD),
 		ofTwo("minimum", VMINPD),
