@@ -146,27 +146,17 @@ func sign(out, a []float64) {
 	}
 }
 
-func abs(out, a []float64) {
-	for i := range out {
-		out[i] = math.Abs(a[i])
-	}
-}
+func abs(out, a []float64) { each(out, a, math.Abs) }
 
-func round(out, a []float64) {
-	for i := range out {
-		out[i] = math.RoundToEven(a[i])
-	}
-}
+func round(out, a []float64) { each(out, a, math.RoundToEven) }
 
-func floor(out, a []float64) {
-	for i := range out {
-		out[i] = math.Floor(a[i])
-	}
-}
+func floor(out, a []float64) { each(out, a, math.Floor) }
 
-func sqrt(out, a []float64) {
+func sqrt(out, a []float64) { each(out, a, math.Sqrt) }
+
+func each(out, a []float64, function func(float64) float64) {
 	for i := range out {
-		out[i] = math.Sqrt(a[i])
+		out[i] = function(a[i])
 	}
 }
 
