@@ -13,7 +13,8 @@ import (
 // LibraryFile returns the text of a built-in recursion file.
 func LibraryFile(name model.AlgorithmName) (string, error) {
 	if !slices.Contains(model.Library(), name) {
-		return "", model.Invalid("", "%s is no file of the library, which `Question: algorithms` lists", model.Quote(name))
+		const format = "%s is no file of the library, which `Question: algorithms` lists"
+		return "", model.Invalid("", format, model.Quote(name))
 	}
 	return model.Algorithm{Name: name}.File(), nil
 }
@@ -32,7 +33,7 @@ func Catalogue() string {
 		}
 	}
 	text.WriteString("\nPick one with `Algorithm: NAME`, and change a parameter with `Set: name=value`.\n")
-	text.WriteString("`Question: algorithms NAME` prints its file. lms, nlms and the transform-domain rules need none.\n")
+	text.WriteString("`Question: algorithms NAME` prints its file. lms, nlms and the tdnlms rules need none.\n")
 	return text.String()
 }
 

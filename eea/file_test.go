@@ -67,7 +67,9 @@ func randomCoefficient(g *rand.Rand) piece {
 		piece{"c", c},
 		piece{"x * c", func(p *path, k int) float64 { return x(p, k) * c(p, k) }},
 		piece{"cycle([1, 0, -2])", func(_ *path, k int) float64 { return []float64{1, 0, -2}[(k+3)%3] }},
-		piece{"cycle([0.5, 1]) * u", func(p *path, k int) float64 { return []float64{0.5, 1}[(k+2)%2] * p.u[oldest+k] }},
+		piece{"cycle([0.5, 1]) * u", func(p *path, k int) float64 {
+			return []float64{0.5, 1}[(k+2)%2] * p.u[oldest+k]
+		}},
 		piece{"sign(u + c)", func(p *path, k int) float64 { return max(-1, min(1, p.u[oldest+k]+c(p, k))) }},
 		piece{"x / (1 + x * x)", func(p *path, k int) float64 { return x(p, k) / (1 + x(p, k)*x(p, k)) }},
 		piece{"round(x)", func(p *path, k int) float64 { return math.RoundToEven(x(p, k)) }},
@@ -93,7 +95,8 @@ func TestRandomFilesEqualEnumeration(t *testing.T) {
 		errs := []piece{e, term()}
 		deviations := []piece{joined(pickOne(g, h, number(2)), "-", w0), joined(w1, "-", pickOne(g, w0, number(1)))}
 		text := opening + fmt.Sprintf("update(w, vec([%s, %s]))\nupdate(h, %s)\nmeasure([%s, %s], [%s, %s])\n",
-			next[0].text, next[1].text, next[2].text, errs[0].text, errs[1].text, deviations[0].text, deviations[1].text)
+			next[0].text, next[1].text, next[2].text, errs[0].text, errs[1].text,
+			deviations[0].text, deviations[1].text)
 
 		m := model.New(2)
 		m.Input, m.B = model.Binary, model.Numbers(1, 0.5)

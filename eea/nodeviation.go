@@ -53,7 +53,8 @@ func (q *inquiry) dropUnknown(answer *report.Answer) {
 	case answer.Table != nil && slices.ContainsFunc(answer.Table.Titles(), isOfExcess) && !q.filter.HasExcess():
 		answer.Drop(isOfExcess)
 		answer.Note("no_excess", "There is no EMSE, since the error with the deviation at zero is not known to be the "+
-			"least: it is neither plain noise nor the error of a Wiener solution. Subtract your own floor from the MSE.")
+			"least: it is neither plain noise nor the error of a Wiener solution. "+
+			"Subtract your own floor from the MSE.")
 	}
 }
 
@@ -70,7 +71,8 @@ func dropDeviation(answer *report.Answer) {
 			whole[strings.Replace(key, "mse", "msd", 1)] = column
 		}
 		figure := draw(whole)
-		figure.Panels = slices.DeleteFunc(figure.Panels, func(p chart.Panel) bool { return strings.Contains(p.Y.Label, "MSD") })
+		showsMSD := func(p chart.Panel) bool { return strings.Contains(p.Y.Label, "MSD") }
+		figure.Panels = slices.DeleteFunc(figure.Panels, showsMSD)
 		return figure
 	}
 }

@@ -96,7 +96,8 @@ func (x *exposure) answer(ctx context.Context) (*report.Answer, error) {
 		answer.Add("seconds", "", whole(seconds), "")
 		lasting += fmt.Sprintf(", which last %s s", short(seconds))
 	}
-	answer.Note("divergence_legend", "diverged is the chance of a run in which %s within %s. Its 95%% interval runs from low to high.",
+	answer.Note("divergence_legend", "diverged is the chance of a run in which %s within %s. "+
+		"Its 95%% interval runs from low to high.",
 		addLimits(answer, limits), lasting)
 	if slices.ContainsFunc(risks, func(r simulate.Risk) bool { return r.Chance == 0 }) {
 		answer.Note("below_least_risk", "A chance of 0 stands for any that is below its diverged_high.")
@@ -118,7 +119,8 @@ func (x *exposure) find(ctx context.Context, answer *report.Answer) ([]simulate.
 	if found.IsCautious {
 		answer.Add("beta_target", "step size", whole(found.Beta), "with a risk below "+short(q.Target))
 		answer.Note("cliff", "At larger step sizes this filter nears its limits slowly, and not in a burst. "+
-			"Its risk rises as a cliff somewhere in the interval, where only `Question: simulate, Divergence` can find it.")
+			"Its risk rises as a cliff somewhere in the interval, "+
+			"where only `Question: simulate, Divergence` can find it.")
 	} else {
 		answer.Add("beta_target", "largest step size", whole(found.Beta), "with a risk of "+short(q.Target))
 	}

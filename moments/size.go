@@ -148,7 +148,8 @@ func (b *Builder) signOf(s Sample) Expr {
 			mean: monomial.Constant(rounded(law.meanSize(bitsFor(law.digits)), law.digits)),
 			size: Source{Name: "centred_abs_" + whole.Name, Law: Law{skewed: law}, Variance: law.moment(2)},
 		}
-		b.sources = append(b.sources, Source{Name: "sign_" + whole.Name, Law: Law{Levels: 2}, Variance: monomial.Int(1)})
+		signs := Source{Name: "sign_" + whole.Name, Law: Law{Levels: 2}, Variance: monomial.Int(1)}
+		b.sources = append(b.sources, signs)
 		b.rounded = true
 	}
 	return Sample{b.split[s.Source].sign, s.Lag}.expr()

@@ -220,7 +220,8 @@ func questionFlags() []flag {
 			help: "bound the moments of degree `n`: 1 is the mean, 4 the spread between runs (default 2)",
 			helpFor: map[string]string{"curve": "also give each tap's moment of degree `n` about w*; " +
 				"1 adds the mean weights, 3 the skewness, 4 the kurtosis too",
-				"steady": "also give each tap's moment of degree `n` about w*; 3 adds the skewness, 4 the kurtosis too"}},
+				"steady": "also give each tap's moment of degree `n` about w*; " +
+					"3 adds the skewness, 4 the kurtosis too"}},
 		{name: "spread", field: "Spread", of: "curve",
 			help: "also give msd_std, the standard deviation of the squared deviation between runs"},
 		{name: "certify", field: "Certify", of: "stability",
@@ -270,8 +271,9 @@ func methodFlags() []flag {
 			help: "keep their dependence up to degree `p`, for filters too long to be exact; " +
 				"0 is --ia, and auto raises p until the result settles"},
 		{name: "tolerance", field: "Tolerance", of: predictions + " stability risk",
-			helpFor: map[string]string{"risk": "the `share` by which the 95% interval may reach either way (default 0.3)"},
-			help:    "the relative `accuracy` that an estimate or --order auto aims for (default 0.01)"},
+			helpFor: map[string]string{
+				"risk": "the `share` by which the 95% interval may reach either way (default 0.3)"},
+			help: "the relative `accuracy` that an estimate or --order auto aims for (default 0.01)"},
 		{name: "digits", field: "Digits", of: predictions + " stability", least: 1, most: eea.MostDigits,
 			help: "give `n` significant digits, up to 1000, each confirmed at a higher precision"},
 		{name: "max-memory", field: "MaxMemory", of: analyses + " simulate design",

@@ -204,6 +204,7 @@ func (a Algorithm) validateNumbers() error {
 func (a Algorithm) validateUse() error {
 	const (
 		normalised = "nlms, tdnlms and the variable forms"
+		fixed      = "lms, nlms and tdnlms (the variable forms take `XiScale`)"
 		rules      = "the built-in rules"
 		binned     = "tdnlms and the variable forms"
 		variable   = "vr-tdnlms and l1-vr-tdnlms"
@@ -213,7 +214,7 @@ func (a Algorithm) validateUse() error {
 		given, used bool
 		users       string
 	}{
-		{"Xi", !a.Xi.IsZero(), !a.IsVariable() && !a.IsFile(), "lms, nlms and tdnlms (the variable forms take `XiScale`)"},
+		{"Xi", !a.Xi.IsZero(), !a.IsVariable() && !a.IsFile(), fixed},
 		{"Eps", a.Eps != nil, a.hasDivisor(), normalised},
 		{"Norm", a.Norm == NormEq8 || a.Norm == NormEq9, a.hasDivisor(), normalised},
 		{"Norm", a.Norm == NormNone, a.Name != NLMS && !a.IsFile(), binned},

@@ -30,7 +30,7 @@ func ReadAlgorithm(name string, file io.Reader) (Algorithm, error) {
 	case err != nil:
 		return Algorithm{}, err
 	case len(text) > MostFileBytes:
-		return Algorithm{}, errors.New("is over 1 MiB: give long lists with param, and set them from files of their own")
+		return Algorithm{}, errors.New("is over 1 MiB: give long lists with param, and set them from other files")
 	case strings.TrimSpace(string(text)) == "":
 		return Algorithm{}, errors.New("is empty")
 	}
@@ -138,7 +138,8 @@ func (m Model) HasDeviation() bool {
 
 func (a Algorithm) validateSet() error {
 	if len(a.Set) > 0 && !a.IsFile() {
-		return Invalid("Set", "is for the parameters of a recursion file, and `Algorithm: %s` is none", cmp.Or(a.Name, LMS))
+		const format = "is for the parameters of a recursion file, and `Algorithm: %s` is none"
+		return Invalid("Set", format, cmp.Or(a.Name, LMS))
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Set)) {
 		if len(a.Set[name]) == 0 {

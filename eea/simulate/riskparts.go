@@ -147,7 +147,8 @@ func (a *assessment) newPart(f frame, stretch func(sized) (at station, updates i
 		at, updates := stretch(s)
 		at.beta = s.beta
 		if updates > 0 {
-			p.shares = append(p.shares, &partShare{station: at, step: i, windows: float64(updates) / float64(f.counted)})
+			windows := float64(updates) / float64(f.counted)
+			p.shares = append(p.shares, &partShare{station: at, step: i, windows: windows})
 		}
 	}
 	return p
@@ -197,7 +198,8 @@ func (a *assessment) read(ctx context.Context, jobs []job, foreseen int) error {
 		if worker == 0 && a.options.Progress != nil { // the other workers are about as far into their jobs
 			before := float64(done.Load())
 			progress = func(share float64) {
-				a.options.Progress("estimating the risk", min(1, (before+share*float64(machine.Workers()))/float64(foreseen)))
+				worked := before + share*float64(machine.Workers())
+				a.options.Progress("estimating the risk", min(1, worked/float64(foreseen)))
 			}
 		}
 		readings[i] = a.anneal(ctx, jobs[i], generators[i], progress)

@@ -201,7 +201,9 @@ func (l *lowering) read(c *coordinate, lag int) moments.Expr {
 		if older > 0 {
 			name += fmt.Sprintf("(k-%d)", older)
 		}
-		initial := c.form.at(func(s scalar) moments.Expr { return moments.Exact(l.States[s.state].Initial.Values[s.element]) })
+		initial := c.form.at(func(s scalar) moments.Expr {
+			return moments.Exact(l.States[s.state].Initial.Values[s.element])
+		})
 		c.lines = append(c.lines, l.b.State(name, initial))
 		if older > 0 {
 			l.b.Update(c.lines[older], c.lines[older-1])

@@ -234,7 +234,8 @@ func (l *lowering) factor(p, other place) moments.Expr {
 
 func (l *lowering) product(n *graph.Node, p, q place) moments.Expr {
 	if p.holds()&q.holds()&graph.NeedsState != 0 {
-		return l.fail(n, errors.New("this multiplies two values that hold states, so each moment would need a higher one"))
+		return l.fail(n, errors.New("this multiplies two values that hold states, "+
+			"so each moment would need a higher one"))
 	}
 	return l.factor(p, q).Times(l.factor(q, p))
 }

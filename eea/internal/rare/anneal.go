@@ -22,7 +22,8 @@ func Anneal(ctx context.Context, event Event, betas []float64, s Settings, g *ra
 		for isAlive && a.beta > beta && ctx.Err() == nil {
 			isAlive = a.descend(beta) && a.logZ > math.Log(s.Floor)
 			if s.Progress != nil {
-				s.Progress(min(1, max(a.logZ/math.Log(s.Floor), math.Log(a.beta/top)/math.Log(betas[len(betas)-1]/top))))
+				descended := math.Log(a.beta/top) / math.Log(betas[len(betas)-1]/top)
+				s.Progress(min(1, max(descended, a.logZ/math.Log(s.Floor))))
 			}
 			if !isAlive {
 				last = Reading{Freedom: a.freedom(), Reached: a.beta, MetFloor: a.logZ <= math.Log(s.Floor)}

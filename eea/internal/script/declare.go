@@ -27,7 +27,8 @@ func nameOf(v starlark.Value) (string, error) {
 func (r *run) newName(v starlark.Value) (string, error) {
 	name, err := nameOf(v)
 	if line, isTaken := r.names[name]; isTaken {
-		return "", fmt.Errorf("the name %q was given on line %d: in a loop, number it, as in \"w%%d_\" %% n", name, line)
+		return "", fmt.Errorf("the name %q was given on line %d: "+
+			"in a loop, number it, as in \"w%%d_\" %% n", name, line)
 	}
 	r.names[name] = r.Line
 	return name, err

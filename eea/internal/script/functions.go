@@ -59,20 +59,29 @@ func functions() []function {
 
 func (r *run) addFunctions(given starlark.StringDict) {
 	for _, f := range functions() {
-		given[f.name] = starlark.NewBuiltin(f.name,
-			func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-				c, err := f.unpack(args, named)
-				if err != nil {
-					return nil, err
-				}
-				r.locate()
-				result, err := f.do(r, c)
-				if err = cmp.Or(r.Err, err); err != nil {
-					return nil, fmt.Errorf("%s: %w", f.name, err)
-				}
-				return result, nil
-			})
+		addBuiltin(given, f.name, func(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+			c, err := f.unpack(args, named)
+			if err != nil {
+				return nil, err
+			}
+			r.locate()
+			result, err := f.do(r, c)
+			if err = cmp.Or(r.Err, err); err != nil {
+				return nil, fmt.Errorf("%s: %w", f.name, err)
+			}
+			return result, nil
+		})
 	}
+}
+
+func addBuiltin(
+	given starlark.StringDict, name string, do func(starlark.Tuple, []starlark.Tuple) (starlark.Value, error),
+) {
+	given[name] = starlark.NewBuiltin(name, func(
+		_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple,
+	) (starlark.Value, error) {
+		return do(args, named)
+	})
 }
 
 func (f function) unpack(args starlark.Tuple, named []starlark.Tuple) (call, error) {
@@ -158,7 +167,8 @@ func (r *run) scalarOf(v starlark.Value) (*graph.Node, error) {
 func (r *run) listOf(v starlark.Value) (*graph.Node, error) {
 	n, err := r.nodeOf(v)
 	if err == nil && n.Len == 0 {
-		return nil, errors.New("needs a vector or a list, and has a scalar: taps(x, N) is the vector of a signal's past")
+		return nil, errors.New("needs a vector or a list, and has a scalar: " +
+			"taps(x, N) is the vector of a signal's past")
 	}
 	return n, err
 }

@@ -31,7 +31,8 @@ func newLimitedThread() *starlark.Thread {
 	thread.OnMaxSteps = func(t *starlark.Thread) {
 		switch {
 		case t.Steps > mostSteps || time.Since(began) > mostTime:
-			t.Cancel("the file has run for too long. It runs once, to describe one update, so it needs no loop over time")
+			t.Cancel("the file has run for too long. " +
+				"It runs once, to describe one update, so it needs no loop over time")
 		case held()-atFirst > mostGrowth:
 			t.Cancel("the file has taken too much memory: end a loop that grows without limit")
 		}
@@ -81,14 +82,12 @@ func prepare(file *syntax.File) (namesPlant bool) {
 }
 
 func addGuards(given starlark.StringDict) {
-	add := func(name string, guard func(starlark.Value) (starlark.Value, error)) {
-		given[name] = starlark.NewBuiltin(name,
-			func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-				return guard(args[0])
-			})
-	}
-	add(factorGuard, func(v starlark.Value) (starlark.Value, error) { return factor{v}, nil })
-	add(comparandGuard, comparand)
+	addBuiltin(given, factorGuard, func(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+		return factor{args[0]}, nil
+	})
+	addBuiltin(given, comparandGuard, func(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+		return comparand(args[0])
+	})
 	given["range"] = starlark.NewBuiltin("range", boundedRange)
 }
 
@@ -116,8 +115,11 @@ func (f factor) Binary(op syntax.Token, left starlark.Value, _ starlark.Side) (s
 	for _, pair := range [][2]starlark.Value{{left, f.Value}, {f.Value, left}} {
 		count, isInt := pair[0].(starlark.Int)
 		_, isExpression := pair[1].(expression)
-		length := float64(starlark.Len(pair[1]))
-		if isInt && (count.BigInt().BitLen() > mostBits || !isExpression && float64(count.Float())*length > graph.MostLen) {
+		if !isInt {
+			continue
+		}
+		repeated := float64(count.Float()) * float64(max(0, starlark.Len(pair[1])))
+		if count.BigInt().BitLen() > mostBits || !isExpression && repeated > graph.MostLen {
 			return nil, graph.ErrTooLarge
 		}
 	}

@@ -54,9 +54,8 @@ type run struct {
 // whole lacks something.
 func Run(text string, s Surroundings) (*graph.Graph, error) {
 	if before, _, hasNUL := strings.Cut(text, "\x00"); hasNUL { // which Starlark would take for the end
-		return nil, &graph.LineError{
-			Line: 1 + strings.Count(before, "\n"), Err: errors.New("this holds a NUL: save the file as plain text, in UTF-8"),
-		}
+		err := errors.New("this holds a NUL: save the file as plain text, in UTF-8")
+		return nil, &graph.LineError{Line: 1 + strings.Count(before, "\n"), Err: err}
 	}
 	options := &syntax.FileOptions{While: true, TopLevelControl: true, GlobalReassign: true, Set: true}
 	file, err := options.Parse("", text, 0)
@@ -120,7 +119,7 @@ func (r *run) checkWhole() error {
 	if needs := r.Needs(r.Error); needs&graph.NeedsState == 0 {
 		return errors.New("the error that it measures depends on no state, so nothing adapts")
 	} else if needs&graph.NeedsStep == 0 {
-		return errors.New("no update holds beta, so there is no step size to study: write w + beta * ...")
+		return errors.New("no update holds beta, so there is no step size to study: write w + beta * X * e")
 	}
 	var known []string
 	for _, p := range r.Parameters {

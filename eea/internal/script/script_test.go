@@ -119,7 +119,8 @@ func TestConstantsAreExact(t *testing.T) {
 		"dot([1, p], [p, 2])":               "9/10",
 		"len(taps(x, abs(-2) + sum([1])))":  "3",
 	} {
-		g, err := load("p = param(\"p\", 0.3)\nh = state(\"h\", " + expression + ")\nupdate(h, h)\n" + opening + closing)
+		constant := "p = param(\"p\", 0.3)\nh = state(\"h\", " + expression + ")\nupdate(h, h)\n"
+		g, err := load(constant + opening + closing)
 		if err != nil {
 			t.Errorf("%s: %v", expression, err)
 		} else if got, _ := g.States[0].Initial.Values[0].Rat(); got.RatString() != want {
