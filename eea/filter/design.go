@@ -97,6 +97,13 @@ func (d *Design) Coordinates(taps []float64) []float64 {
 	return lanes.Spread(newBlockDCT(d.n).forward(taps), d.lanes)
 }
 
-func (d *Design) row() []float64 { return make([]float64, d.lanes) }
+func (d *Design) row() []float64 { return unshared(d.lanes) }
 
-func (d *Design) array() []float64 { return make([]float64, d.n*d.lanes) }
+func (d *Design) array() []float64 { return unshared(d.n * d.lanes) }
+
+// unshared returns zeros that fill at least a line of the cache, so that filters on two cores do not
+// write to the same one.
+func unshared(count int) []float64 {
+	const line = 8 // values
+	return make([]float64, count, max(count, line))
+}

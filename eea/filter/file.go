@@ -100,7 +100,7 @@ func (f *File) NewFilter(beta float64, seed uint64, run int) (*Filter, error) {
 	const streams = 1 << 60 // apart from those of a model's signals
 	r := &fileRun{File: f, machine: f.program.NewMachine(), samples: f.sources.NewSamples(1)}
 	r.start = *random.New(seed, streams+uint64(run))
-	r.y, r.e = make([]float64, f.program.Errors()), make([]float64, f.program.Errors())
+	r.y, r.e = unshared(f.program.Errors()), unshared(f.program.Errors())
 	r.wanted = r.y
 	r.machines = []*play.Machine{r.machine}
 	if f.atStart != nil {

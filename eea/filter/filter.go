@@ -23,6 +23,7 @@ type Filter struct {
 	file       *fileRun // in place of the batch
 	beta       float64
 	x, desired [1]float64
+	_          [3]float64 // to fill a line of the cache
 }
 
 // New returns the filter of a model with the step size beta, or a *model.InvalidError. It

@@ -28,9 +28,17 @@ type run struct {
 func (r *run) advance(b filter.Block, desiredPower float64) {
 	unit := Window * desiredPower
 	peak := r.Gain * unit
+	_, errors := r.filter.Latest()
+	isPlain := b.U == nil && len(errors) == 1 // which spares a short filter two calls
 	for k := range b.X {
-		r.filter.StepAt(&b, k)
-		_, square := r.filter.Squares()
+		var square float64
+		if isPlain {
+			_, e := r.filter.Step(b.X[k], b.Desired[k])
+			square = e * e
+		} else {
+			r.filter.StepAt(&b, k)
+			_, square = r.filter.Squares()
+		}
 		oldest := &r.squares[r.Updates%Window]
 		r.sum += square - *oldest
 		*oldest = square

@@ -60,21 +60,22 @@ func (p *Program) NewMachine() *Machine {
 	return m
 }
 
+const cacheLine = 8 // values
+
 // allocate returns the array of each store but the lines. They lie in one padded block, so that no other
 // core's machine shares their lines of the cache.
 func (p *Program) allocate() [][]float64 {
-	const aligned = 8 // values
-	starts, size := make([]int, len(p.stores)), aligned
+	starts, size := make([]int, len(p.stores)), cacheLine
 	for i, s := range p.stores {
 		if s.kind == scratch || s.kind == state {
-			if s.rows*p.lanes >= aligned {
-				size += -size & (aligned - 1)
+			if s.rows*p.lanes >= cacheLine {
+				size += -size & (cacheLine - 1)
 			}
 			starts[i] = size
 			size += s.rows * p.lanes
 		}
 	}
-	block := make([]float64, size+aligned)
+	block := make([]float64, size+cacheLine)
 	memory := make([][]float64, len(p.stores))
 	for i, s := range p.stores {
 		switch s.kind {

@@ -69,7 +69,7 @@ func chooser(s graph.Source) random.Sampler {
 func (s Sources) NewSamples(values int) Samples {
 	samples := make(Samples, Signals+len(s))
 	for i := range samples {
-		samples[i] = make([]float64, values)
+		samples[i] = make([]float64, values, max(values, cacheLine))
 	}
 	return samples
 }
