@@ -155,8 +155,9 @@ func groups() []group {
 			withFile("1.5× as long", "stability --N 8"),
 			withFile("2× as long",
 				"simulate --N 4 --beta 0.01 --trials 2e5",
-				"simulate --N 48 --beta 0.002 --trials 5e4",
-				"simulate --N 512 --beta 0.0002 --trials 5000"),
+				"simulate --N 48 --beta 0.0002 --trials 5e4",
+				"simulate --N 512 --beta 0.00002 --trials 5000"),
+			withFile("", "filter far.wav mic.wav --N 256 --beta 0.001"),
 		), ""},
 		{"recordings", slices.Concat(
 			against(realTime, "30× faster", "stability far.wav --N 128", "tune far.wav mic.wav --N 128"),
