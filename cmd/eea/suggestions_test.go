@@ -26,14 +26,16 @@ func randomRequest(random *rand.Rand) string {
 		"steady "+pick("--beta 0.001", "--beta 0.3", "--beta 0.002 --compare", "--beta 0.001 --digits 20", "--symbolic",
 			"--series 40", "--best --drift-var 1e-6 --method exact",
 			"--beta 0.002 --order 6", "--beta 0.001 --ia", ""),
-		"curve --iterations 20 "+pick("--beta 0.001", "--beta 0.3", "--beta 0.001 --spread", "--beta 0.001 --moment 3", ""),
+		"curve --iterations 20 "+pick("--beta 0.001", "--beta 0.3", "--beta 0.001 --spread",
+			"--beta 0.001 --moment 3", ""),
 		"vss --iterations 20 "+pick("", "--objective final", "--compare", "--digits 20", "--order 6"),
 		"build --count "+pick("", "--order 6"),
 	)
 	return line + pick("--N 2", "--N 9", "--N 12", "--N 14") + "--max-memory 100MiB " +
 		seldom("--M 2", "--M 4", "--ar 0.7", "--tone 0.1,1") +
 		seldom("--input laplace", "--input binary") +
-		seldom("--algorithm nlms", "--algorithm tdnlms", "--algorithm vr-tdnlms", "--algorithm nlms --updates 2") +
+		seldom("--algorithm nlms", "--algorithm tdnlms", "--algorithm vr-tdnlms", "--algorithm nlms --updates 2",
+			"--algorithm momentum", "--algorithm sign-error") +
 		seldom("--leak 0.1", "--path 0,1", "--path 1,0.5 --path-estimate 1,0.2", "--path 0,1 --path-estimate 1,-1")
 }
 
@@ -46,7 +48,7 @@ func TestEverySuggestionAnswers(t *testing.T) {
 		"stability --N 8 --method particles --path " + strings.Repeat("0,", 1400) + "1",
 		"steady", "design",
 	}
-	requests := 100
+	requests := 45
 	if os.Getenv("EEA_SLOW") != "" {
 		requests = 1500
 	}

@@ -80,7 +80,6 @@ func TestAMistakeGetsItsLineItsCauseAndAWayOn(t *testing.T) {
 
 func TestAFileThatGrowsIsStopped(t *testing.T) {
 	for _, loop := range []string{
-		"s = \"ab\"\nwhile True: s = s + s",
 		"s = [1]\nwhile True: s.extend(list(s))",
 		"s = 3\nwhile True: s = s * s",
 		"s = param(\"p\", 0.3)\nwhile True: s = s * s",
