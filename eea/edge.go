@@ -178,7 +178,7 @@ func (q *inquiry) edge(ctx context.Context, s *stage) (*report.Answer, error) {
 	if least := p.LeastLength(); p.Length < least {
 		return nil, model.Invalid("Iterations", "must be at least %d for this filter to show its edge", least)
 	}
-	found, err := findEdge(ctx, p)
+	found, err := q.findEdge(ctx, s, p)
 	if err == nil && q.Plot && found.Edge.Failed {
 		err = p.Trace(ctx, &found)
 	}
@@ -196,7 +196,9 @@ func (q *inquiry) edge(ctx context.Context, s *stage) (*report.Answer, error) {
 		return answer, addGains(ctx, answer, p, q.betas())
 	}
 	addEdge(answer, found)
-	s.addFailure(answer, found.Edge)
+	if !found.IsOfStarts {
+		s.addFailure(answer, found.Edge)
+	}
 	answer.Add("iterations", "", report.Int(int(found.Length)), "")
 	if a := p.Filter.Algorithm; a.IsNormalised() {
 		isDefault := s.model.Algorithm.Eps == nil && s.isRecorded()

@@ -75,7 +75,10 @@ func addGains(ctx context.Context, answer *report.Answer, p edge.Problem, steps 
 
 // judgeEdge adds notes on what the edge means, and on what sets it.
 func (s *stage) judgeEdge(ctx context.Context, answer *report.Answer, p edge.Problem, found edge.Result) error {
-	if s.file != nil {
+	if found.IsOfStarts {
+		answer.Note("edge_of_starts", "This filter blows up as it starts, while its error is large. The edge is where "+
+			"the first of %d runs does so. `Question: risk` gives the chance at a smaller step size.", edgeStarts)
+	} else if s.file != nil {
 		if isGradual, err := addGradual(ctx, answer, p, found); isGradual || err != nil {
 			return err
 		}

@@ -21,18 +21,21 @@ func (q *inquiry) checkDeviation() error {
 	if q.analysis.hasDeviation() {
 		return nil
 	}
-	const reason = "needs a deviation, which %s does not measure: write measure(e, best - w), with the best weights"
-	name := model.Quote(q.filter.Algorithm.Name)
 	for _, field := range []string{"Best", "Spread", "Moment", "Objective"} {
 		needsIt := q.Question != AskStability && (field != "Objective" || q.Objective != NextMSE)
 		if q.given(field) && needsIt {
-			return model.Invalid(field, reason, name)
+			return q.lacksDeviation(field, "this")
 		}
 	}
 	if q.Question == AskSteps {
 		q.Objective = NextMSE
 	}
 	return nil
+}
+
+func (q *inquiry) lacksDeviation(field, what string) error {
+	const format = "%s needs a deviation, which %s does not measure: write measure(e, best - w), with the best weights"
+	return model.Invalid(field, format, what, model.Quote(q.filter.Algorithm.Name))
 }
 
 func hasPart(key string, parts ...string) bool {

@@ -50,10 +50,13 @@ func (s *stage) measureStart(ctx context.Context, p *edge.Problem) (err error) {
 }
 
 // findEdge returns no edge, and no error, for a filter that has none.
-func findEdge(ctx context.Context, p edge.Problem) (edge.Result, error) {
+func (q *inquiry) findEdge(ctx context.Context, s *stage, p edge.Problem) (edge.Result, error) {
 	found, err := p.Find(ctx)
 	if errors.Is(err, edge.ErrNoEdge) {
 		err = nil
+	}
+	if err == nil && found.Edge.Failed && s.file != nil && !s.file.IsLinear() && !s.isRecorded() {
+		err = q.lowerToStarts(ctx, p.Filter, &found)
 	}
 	return found, err
 }

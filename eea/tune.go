@@ -81,7 +81,7 @@ func (q *inquiry) tuneProblem(ctx context.Context, s *stage) (tune.Problem, erro
 			if err != nil {
 				return edge.Result{}, err
 			}
-			return findEdge(ctx, problem)
+			return q.findEdge(ctx, s, problem)
 		},
 		TopWithoutEdge: farAbove * edge.Scale(s.model, s.inputPower()),
 		Progress:       func(done float64) { q.report("trying step sizes", done) },

@@ -18,6 +18,9 @@ import (
 // checkSearch quickly refuses what no search can do.
 func (s *sequencer) checkSearch() error {
 	p := s.problem
+	if !s.q.analysis.hasDeviation() {
+		return s.q.lacksDeviation("Algorithm", "a search by simulation")
+	}
 	if p.Objective == NextMSE {
 		return model.Invalid("Objective", "%s needs the exact moments, which are out of reach here: use %s or %s",
 			NextMSE, NextMSD, FinalMSD)

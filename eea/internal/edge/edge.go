@@ -52,6 +52,8 @@ type Result struct {
 	Edge   Trial   // the least step size that failed
 	Stable []Trial // those below it, in rising order
 	Length int64
+	// IsOfStarts says that the edge was lowered to where some of many other runs fail as they start.
+	IsOfStarts bool
 }
 
 // The search descends a ladder of step sizes until enough rungs in a row have held, and then cuts
