@@ -193,12 +193,13 @@ func (a *assessment) read(ctx context.Context, jobs []job, foreseen int) error {
 	}
 	readings := make([][]rare.Reading, len(jobs))
 	var done atomic.Int64
+	var worked float64 // jobs, which must never fall
 	machine.Each(len(jobs), func(worker, i int) {
 		var progress func(float64)
 		if worker == 0 && a.options.Progress != nil { // the other workers are about as far into their jobs
 			before := float64(done.Load())
 			progress = func(share float64) {
-				worked := before + share*float64(machine.Workers())
+				worked = max(worked, before+share*float64(machine.Workers()))
 				a.options.Progress("estimating the risk", min(1, worked/float64(foreseen)))
 			}
 		}
