@@ -58,7 +58,8 @@ func (s *sequencer) explain(answer *report.Answer, found sequence.Exact) {
 	}
 	if s.problem.Objective == NextMSD && found.Origin != sequence.OneStep {
 		answer.Note("rule_replaced", "A constant step beats the one-step rule here, which ends at an MSD of %.4g. "+
-			"So these are the steps of %s.", rule.Final, found.Origin)
+			"So these are the steps of %s.%s", rule.Final, found.Origin,
+			when(found.Origin == sequence.BestConstant, " `Objective: final` searches for better ones."))
 	}
 	if s.problem.Objective != NextMSE {
 		noteLowerConstant(answer, found.Constant, found.Final)

@@ -47,6 +47,9 @@ type exactSearch struct {
 	longest float64 // step of the one-step rule, under its latest cap
 }
 
+// mostUnaskedSearch is states times updates. A search makes hundreds of such passes, in a second or two.
+const mostUnaskedSearch = 2e6
+
 // Exact returns the one-step rule where that keeps the promises and the objective asks no more.
 // It caps a rule under which runs diverge, and searches the whole horizon for FinalMSD, or if a
 // constant step beats the rule. NextMSE does not aim at the MSD, and is not held to the constant's.
@@ -71,7 +74,7 @@ func (p Problem) Exact(ctx context.Context, m *closure.Method, states float64) (
 	switch {
 	case p.Objective == method.FinalMSD:
 		err = s.searchWhole(ctx, &e, p.MaxStep)
-	case isBeaten && s.isSmall() && p.Iterations <= closure.LongestHorizon:
+	case isBeaten && states*float64(p.Iterations) <= mostUnaskedSearch && p.Iterations <= closure.LongestHorizon:
 		err = s.searchWhole(ctx, &e, max(floats.Max(e.Steps), e.Constant.Beta))
 		if errors.Is(err, moments.ErrTooLarge) {
 			err = nil // the constant serves
