@@ -75,7 +75,8 @@ func (a *annealing) enter(beta float64) bool {
 
 // descend takes one step towards a lower beta, and reports whether any tape survives it.
 func (a *annealing) descend(goal float64) bool {
-	const mostLoss, shrinking, mostGrowth = 3 * wantedLoss, 3, 1.5
+	// Only a step that few tapes survive is taken again. To refuse one for a heavy weight would lower the estimate.
+	const leastMean, shrinking, mostGrowth = 0.1, 3, 1.5
 	before := a.potentials(a.softness)
 	softness := a.nextSoftness()
 	for a.stride > leastStride {
@@ -86,7 +87,7 @@ func (a *annealing) descend(goal float64) bool {
 		mean := stat.Mean(weights, nil)
 		loss := math.Log(floats.Dot(weights, weights) / float64(len(weights)) / (mean * mean))
 		taken := math.Log(a.beta / beta)
-		if !(loss < mostLoss) {
+		if !(mean > leastMean) {
 			a.stride = taken / shrinking
 			continue
 		}
