@@ -25,9 +25,9 @@ type exposure struct {
 }
 
 const (
-	// riskTolerance gives intervals that span a factor of 1.7. One of mostRiskTolerance spans 2.
-	riskTolerance, mostRiskTolerance, leastRiskTolerance = 0.3, 0.4, 0.02
-	riskDigits                                           = 3
+	// riskTolerance is the default and the most. With the allowance for bias, it gives intervals within a factor of 2.
+	riskTolerance, leastRiskTolerance = 0.3, 0.05
+	riskDigits                        = 3
 )
 
 func (q *inquiry) planRisk(ctx context.Context) (work, error) {
@@ -37,9 +37,9 @@ func (q *inquiry) planRisk(ctx context.Context) (work, error) {
 	x := &exposure{tolerance: cmp.Or(q.Tolerance, riskTolerance)}
 	var err error
 	switch {
-	case x.tolerance < leastRiskTolerance || x.tolerance > mostRiskTolerance:
+	case x.tolerance < leastRiskTolerance || x.tolerance > riskTolerance:
 		const format = "of a risk must be from %g to %g, not %g"
-		err = model.Invalid("Tolerance", format, leastRiskTolerance, mostRiskTolerance, x.tolerance)
+		err = model.Invalid("Tolerance", format, leastRiskTolerance, riskTolerance, x.tolerance)
 	case q.Target != 0:
 		err = simulate.CheckTarget(q.Target)
 	case len(q.Beta) == 0:
@@ -147,7 +147,7 @@ func (x *exposure) draw(ctx context.Context, answer *report.Answer, risks []simu
 	var curve []simulate.Risk
 	if steps := stepsAmong(risks, marks); len(risks) < enough && slices.Min(steps) < slices.Max(steps) {
 		sweep := floats.LogSpan(make([]float64, points), slices.Min(steps), slices.Max(steps))
-		curve, err = x.Risk(ctx, x.iterations, mostRiskTolerance, sweep...)
+		curve, err = x.Risk(ctx, x.iterations, riskTolerance, sweep...)
 	}
 	if errors.Is(err, simulate.ErrRiskUnsure) {
 		err = nil // the table's own points stand alone

@@ -68,6 +68,10 @@ func (p *part) of(step int) *partShare {
 	return nil
 }
 
+// allowance raises the upper end of an interval. A population can only miss ways to diverge, and against the
+// backward equation and long counts its mean has been up to an eighth too low.
+const allowance = 1.13
+
 // risk gives an interval by Student's t on the log of the hazard, with Welch's degrees of freedom.
 func (a *assessment) risk(step int) Risk {
 	s, t := a.steps[step], a.total(step)
@@ -90,7 +94,7 @@ func (a *assessment) risk(step int) Risk {
 		quantile := distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile(0.975)
 		factor := math.Exp(quantile * math.Sqrt(t.variance) / t.hazard)
 		r.Chance = -math.Expm1(-t.hazard)
-		r.Low, r.High = -math.Expm1(-t.hazard/factor), -math.Expm1(-t.hazard*factor)
+		r.Low, r.High = -math.Expm1(-t.hazard/factor), -math.Expm1(-t.hazard*factor*allowance)
 	}
 	return r
 }
@@ -150,7 +154,7 @@ func (a *assessment) lack(share *partShare, tolerance float64) int {
 		return leastReadings - count
 	}
 	// The variance of the sum is least, for its cost, if each part's readings go as its scatter.
-	excess := math.Log(r.High/r.Low) / (2 * math.Log1p(tolerance))
+	excess := math.Log(r.High/r.Low/allowance) / (2 * math.Log1p(tolerance))
 	if r.Chance == 0 || excess <= 1 || share.variance() < t.variance/float64(len(a.parts)+1) {
 		return 0
 	}
