@@ -36,9 +36,8 @@ var ErrRiskUnsure = errors.New("the risk cannot be estimated with confidence")
 
 // Risk returns the chance at each step size that a run of so many iterations diverges, far below what
 // counting can reach. The intervals aim to lie within a factor of 1 + tolerance either way, but for an
-// allowance for bias, and span less than a factor of 2.
-// It chooses its own numbers of runs, so of the Trials it asks only that they
-// be enough to fill a batch.
+// allowance for bias, and span less than a factor of 2. It chooses its own numbers of runs, so of the
+// Trials it asks only that they be enough to fill a batch.
 func (s *Simulation) Risk(ctx context.Context, iterations int, tolerance float64, steps ...float64) ([]Risk, error) {
 	if err := cmp.Or(s.CheckRisk(iterations), model.CheckSteps(steps...)); err != nil {
 		return nil, err
