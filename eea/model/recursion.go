@@ -255,14 +255,11 @@ func constant(n Number) moments.Expr { return moments.Exact(monomial.Constant(n.
 
 func constants(numbers []Number) []moments.Expr { return expressions(numbers, false, "") }
 
-// expressions returns the numbers, or as many symbols of the given name.
+// expressions is polynomials, for a builder.
 func expressions(numbers []Number, symbolic bool, name string) []moments.Expr {
 	exprs := make([]moments.Expr, len(numbers))
-	for i, n := range numbers {
-		exprs[i] = constant(n)
-		if symbolic {
-			exprs[i] = moments.Exact(monomial.Symbol{Name: name, Index: i}.Poly())
-		}
+	for i, p := range polynomials(numbers, symbolic, name) {
+		exprs[i] = moments.Exact(p)
 	}
 	return exprs
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"strconv"
 
+	"eea/moments"
 	"eea/monomial"
 )
 
@@ -65,11 +65,11 @@ func (op Op) Function() func(float64) float64 {
 
 // Decimal returns the shortest decimal that reads as x, so that 0.1 is a tenth.
 func Decimal(x float64) (monomial.Poly, error) {
-	exact, isFinite := new(big.Rat).SetString(strconv.FormatFloat(x, 'g', -1, 64))
-	if !isFinite {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return monomial.Poly{}, fmt.Errorf("%g is not a finite number", x)
 	}
-	return monomial.Constant(exact), nil
+	exact, _ := moments.Number(x).Constant()
+	return exact, nil
 }
 
 // foldValue does an operation on constants, which may hold symbols if it is a polynomial in those.
