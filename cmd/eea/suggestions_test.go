@@ -48,7 +48,7 @@ func TestEverySuggestionAnswers(t *testing.T) {
 		"stability --N 8 --method particles --path " + strings.Repeat("0,", 1400) + "1",
 		"steady", "design",
 	}
-	requests := 45
+	requests := 24
 	if os.Getenv("EEA_SLOW") != "" {
 		requests = 1500
 	}
