@@ -30,7 +30,7 @@ func versionText() string {
 	return version
 }
 
-// app gives flags only to the command that is to run, since making them all would slow the start.
+// app gives the parser only the flags that were typed, since its time grows as the square of their number.
 func (j *job) app(running string) *cli.App {
 	refuse := func(_ *cli.Context, err error, _ bool) error { return usagef("%v; see eea help", err) }
 	app := &cli.App{
@@ -46,7 +46,9 @@ func (j *job) app(running string) *cli.App {
 		}
 		if c.name == running {
 			for _, f := range flagsOf(c.name) {
-				parsed.Flags = append(parsed.Flags, f.forParser())
+				if j.has(f.name) {
+					parsed.Flags = append(parsed.Flags, f.forParser())
+				}
 			}
 		}
 		app.Commands = append(app.Commands, parsed)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -14,7 +13,6 @@ import (
 	"eea/eea"
 	"eea/eea/model"
 	"eea/eea/recording"
-	"eea/solver/machine"
 )
 
 // A job is one run of the program.
@@ -36,8 +34,7 @@ func (j *job) ask(ctx context.Context, parsed *cli.Context) error {
 	if err := j.readRequest(parsed); err != nil {
 		return err
 	}
-	const leastLimit = 64 << 20 // below which the collector would never rest
-	debug.SetMemoryLimit(max(machine.Memory(j.request.MaxMemory), leastLimit) + ballast)
+	limitHeap(j.request.MaxMemory)
 	answer, err := eea.Ask(ctx, j.request)
 	if err != nil {
 		return err

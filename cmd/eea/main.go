@@ -6,18 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 	"time"
 
 	"eea/eea"
 	"eea/eea/model"
 	"eea/eea/recording"
-	"eea/solver/machine"
 )
 
 // The exit codes.
@@ -28,9 +25,6 @@ const (
 	exitBrokenPipe  = 141 // as a shell reports SIGPIPE
 )
 
-// ballast is more than the heap of a job that takes a tenth of a second.
-const ballast = 96 << 20
-
 //go:generate go run . signatures python/eea/_commands.py
 //go:generate go run . reference ../../docs/reference.md
 
@@ -40,12 +34,7 @@ func run(arguments []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	defer stop()
 	signal.Ignore(syscall.SIGPIPE) // a write then fails, and the job can finish or remove its files
-	// Large arrays hold no pointers, so collecting often is cheap, and keeps the peak low. The
-	// collector counts the ballast, though it is never touched, and so leaves a small job in peace.
-	debug.SetGCPercent(30)
-	if machine.Memory(math.MaxInt64) > 8*ballast { // under ulimit -v its addresses count
-		defer runtime.KeepAlive(make([]byte, ballast))
-	}
+	defer runtime.KeepAlive(paceCollector())
 	j := new(job)
 	defer j.files.discard()
 	ended := make(chan error, 1)
