@@ -138,7 +138,7 @@ func (w *Workspace) arnoldi(
 		residual := outside * cmplx.Abs(top.vector[m-1]/top.value) / float64(steps)
 		// A is far from normal, so a small residual alone does not bound the error.
 		uncertainty := max(residual, math.Abs(logRadius-last))
-		if exact || t.met(logRadius, uncertainty) || t.isLoose() && isFarAbove(logRadius, residual) {
+		if exact || t.met(logRadius, uncertainty) || t.mayGuess && isFarAbove(logRadius, residual) {
 			weights, imaginary := top.parts()
 			floats.Add(weights, imaginary)
 			assign(y, d.basis[:m], weights...)

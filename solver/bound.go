@@ -40,6 +40,9 @@ const (
 // false root at 0. The mode that crosses 1 is another, and stands clear above the
 // bound. So the search comes down from above, in log beta, with loose eigenvalues, and
 // keeps a bracket. Once near, it polishes: it solves for the eigenvector and beta together.
+//
+// A loose eigenvalue can have the wrong sign, so such a bracket only leads the way. If polishing
+// fails, the search forgets it, and goes on with more care.
 func (w *Workspace) Bound(ctx context.Context, b Block, s Search) (float64, error) {
 	const (
 		// The search gives up beyond these multiples of its start. Far below, log rho is lost
@@ -48,6 +51,7 @@ func (w *Workspace) Bound(ctx context.Context, b Block, s Search) (float64, erro
 		closer          = 20.0  // polishing that fails is tried once more, from so many times nearer
 		mostPoints      = 200   // ends a search that is getting nowhere
 		leastGrowth     = 1e-15 // no log rho is asked for more closely: a few roundings of 1
+		mostJump        = 1e-5  // rho is continuous, so a closed bracket with more growth has a wrong end
 	)
 	y := w.take(b.Size())
 	defer w.give(y)
@@ -61,7 +65,7 @@ func (w *Workspace) Bound(ctx context.Context, b Block, s Search) (float64, erro
 
 	known, reach := newBracket(), nearRoot
 	at := math.Log(s.From)
-	accuracy := tolerance{absolute: radiusRounding}
+	accuracy := tolerance{absolute: radiusRounding, mayGuess: willPolish}
 	for range mostPoints {
 		if startAfresh && !willPolish {
 			b.Start(y)
@@ -81,29 +85,40 @@ func (w *Workspace) Bound(ctx context.Context, b Block, s Search) (float64, erro
 		next, slope := known.next()
 
 		atRoot := !willPolish && slope > 0 && math.Abs(growth) < slope*boundTolerance
+		isClosed := !willPolish && known.width() < boundTolerance
 		approaching := willPolish && slope > 0 && growth >= 0
+		hasFailed := false
 		switch {
 		case next < math.Log(s.From*lowest):
 			return 0, ErrNeverStable
 		case next > math.Log(s.From*highest):
 			return 0, ErrAlwaysStable
-		case atRoot || known.width() < boundTolerance:
+		case atRoot || isClosed && known.unstable.growth < mostJump:
 			return math.Exp(next), nil
+		case isClosed:
+			return 0, ErrNotConverged
 		case approaching && math.Abs(next-at) < reach:
 			bound, ok, err := w.polishAndCheck(ctx, b, s, y, next, known)
 			if ok || err != nil {
 				return bound, err
 			}
+			hasFailed = true
+		case approaching: // stop short, where the mode still stands clear
+			next += reach / 2
+		case willPolish:
+			hasFailed = known.width() < reach/closer
+		}
+		if hasFailed {
 			if w.isCramped() {
 				return 0, fmt.Errorf("%w, with memory for only %d vectors", ErrNotConverged, w.Most)
 			}
 			b.Start(y)
 			reach /= closer
 			willPolish = reach > 2*nearRoot/closer/closer
-		case approaching: // stop short, where the mode still stands clear
-			next += reach / 2
+			next, known = known.unstable.at, newBracket()
 		}
 		at = next
+		accuracy.mayGuess = false // only the start is known to be well above the bound
 		// This error in log rho moves the root by a tenth of its tolerance.
 		accuracy.absolute = max(leastGrowth, slope*boundTolerance/10)
 	}
@@ -149,11 +164,11 @@ func (w *Workspace) polishAndCheck(
 		return bound, true, nil
 	}
 	b.Start(y)
-	growth, err := w.arnoldi(ctx, b, y, bound, tolerance{roughGrowth, firstLook})
+	growth, err := w.arnoldi(ctx, b, y, bound, tolerance{relative: roughGrowth, absolute: firstLook})
 	if err != nil || math.Abs(growth) < noChance {
 		return bound, true, err
 	}
-	growth, err = w.arnoldi(ctx, b, y, bound, tolerance{roughGrowth, nearZero / 10})
+	growth, err = w.arnoldi(ctx, b, y, bound, tolerance{relative: roughGrowth, absolute: nearZero / 10})
 	return bound, math.Abs(growth) < nearZero, err
 }
 

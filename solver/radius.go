@@ -16,7 +16,11 @@ const (
 )
 
 // A tolerance says how well log rho is wanted: to relative times its size, or to absolute.
-type tolerance struct{ relative, absolute float64 }
+type tolerance struct {
+	relative, absolute float64
+	// mayGuess accepts an early estimate that is far above 0. A is far from normal, so even its sign may be wrong.
+	mayGuess bool
+}
 
 func (t tolerance) met(logRadius, uncertainty float64) bool {
 	return uncertainty <= max(t.relative*math.Abs(logRadius), t.absolute)

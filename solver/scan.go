@@ -33,7 +33,7 @@ func (w *Workspace) Scan(ctx context.Context, a Startable, method Method) (Range
 		growth := math.NaN()
 		if s.err == nil {
 			a.Start(y)
-			growth, s.err = w.logRadius(ctx, a, y, beta, method, tolerance{fineGrowth, radiusRounding})
+			growth, s.err = w.logRadius(ctx, a, y, beta, method, tolerance{relative: fineGrowth, absolute: radiusRounding})
 		}
 		return growth
 	}
