@@ -60,8 +60,12 @@ func (a *Analysis) trueBound(ctx context.Context, moment int, largest float64) (
 			return atLeast(clear), nil
 		}
 	}
+	need := method.Need{Kind: method.Bound, Moment: moment}
 	quick := a.AtOrder(-1).by(Exact).within(quickMemory)
-	s, err := quick.bound(ctx, method.Need{Kind: method.Bound, Moment: moment})
+	if quick.hasConstantNorm(need) {
+		quick = quick.by(unnamed)
+	}
+	s, err := quick.bound(ctx, need)
 	switch {
 	case err == nil:
 		return around(s.BetaMax, 1), nil

@@ -38,6 +38,14 @@ func TestRoughBounds(t *testing.T) {
 	}
 }
 
+func TestTheTrueBoundOfAConstantNormIsExact(t *testing.T) {
+	a := estimated{n: 56, law: model.Binary}.analysis(t, eea.Options{IA: true})
+	low, _, high, err := a.TrueBound(t.Context(), 2, math.Inf(1))
+	if err != nil || low != high || math.Abs(low*56/2-1) > 1e-12 {
+		t.Errorf("got %v to %v (%v)", low, high, err)
+	}
+}
+
 func TestClearStepsAreStable(t *testing.T) {
 	for _, law := range []model.Law{model.Binary, model.Gaussian, model.Laplace, "kurtosis=200"} {
 		for _, c := range []estimated{
