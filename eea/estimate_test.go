@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/cmplx"
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"eea/eea"
 	"eea/eea/model"
@@ -150,27 +154,61 @@ func TestEstimateOfAUsersRecursionIsTheSameOnAnyCores(t *testing.T) {
 	compareBounds(t, "momentum", alone, a, 0)
 }
 
-// longLimit returns the limit of N beta_max for white Gaussian input, by large deviations. In a
-// burst of spectrum S, the weights are multiplied by -a at each step if N beta times the mean of
-// S g is 1, where g = Re 1/(1 + a e^(i omega)). The log of the chance of that, for each step, is
-// minus the largest value over theta of theta/(N beta) + mean log(1 - 2 theta g)/2. So a burst
-// grows in the mean square once, for every theta, 2 log a exceeds that.
-func longLimit() float64 {
+// longLimit returns the limit of N beta_max for white Gaussian input and a path P, by large deviations. In a
+// burst of spectrum S, the weights are multiplied by z at each step if N beta times the mean of S g is 1, where
+//
+//	g = -P(z) Re(P(1/x) x / (z - x)),  x = e^(i omega).
+//
+// The log of the chance of that, for each step, is minus the largest value over theta of theta/(N beta) +
+// mean log(1 - 2 theta g)/2. So a burst grows in the mean square once, for every theta, 2 log |z| exceeds that.
+// Only real z are tried, which are the worst for the paths here.
+func longLimit(path ...float64) float64 {
 	const points = 200
-	limit := math.Inf(1)
-	for a := 2.0; a < 5; a += 0.02 {
-		needed := 0.0
-		for theta := 0.8 * (1 + a) / 2; theta < (1+a)/2; theta += 0.002 {
-			meanLog := 0.0
-			for i := range points {
-				cos := math.Cos(math.Pi * (float64(i) + 0.5) / points)
-				meanLog += math.Log(1-2*theta*(1+a*cos)/(1+2*a*cos+a*a)) / points
-			}
-			needed = max(needed, theta/(2*math.Log(a)-meanLog/2))
+	response := func(z complex128) (sum complex128) {
+		for _, tap := range slices.Backward(path) {
+			sum = sum/z + complex(tap, 0)
 		}
-		limit = min(limit, needed)
+		return sum
+	}
+	limit := math.Inf(1)
+	g := make([]float64, points)
+	for size := 1.05; size < 4; size *= 1.02 {
+		for _, z := range []complex128{complex(size, 0), complex(-size, 0)} {
+			for i := range g {
+				x := cmplx.Rect(1, math.Pi*(float64(i)+0.5)/points)
+				g[i] = -real(response(z) * response(1/x) * x / (z - x))
+			}
+			needed, top := 0.0, floats.Max(g)
+			for spare := 0.5; spare > 1e-4; spare *= 0.9 {
+				theta, meanLog := (1-spare)/(2*top), 0.0
+				for _, gain := range g {
+					meanLog += math.Log(1-2*theta*gain) / points
+				}
+				needed = max(needed, theta/(2*math.Log(size)-meanLog/2))
+			}
+			if top > 0 {
+				limit = min(limit, needed)
+			}
+		}
 	}
 	return limit
+}
+
+// Bursts in plain runs can put these bounds from a fifth to two thirds above their limits. At this length the
+// true bounds are above them too, but by a few in a hundred.
+func TestEstimatesFindTheBurstsThatRingAPath(t *testing.T) {
+	const n = 64
+	paths := [][]float64{{0, 1}, {0, 0, 1}, {0, 0.73, 0.61, 0.8}, {0.56, -0.3, -0.22}}
+	if os.Getenv("EEA_SLOW") == "" {
+		paths = paths[:1]
+	}
+	for _, path := range paths {
+		got := n * estimateBound(t, estimated{n: n, path: path}.analysis(t, eea.Options{}), 1).BetaMax
+		limit := longLimit(path...)
+		if t.Logf("path %v: N beta_max is %.4f, and tends to %.4f", path, got, limit); got < limit || got > 1.06*limit {
+			t.Fail()
+		}
+	}
 }
 
 func TestLongEstimatesTendToTheirLimit(t *testing.T) {
@@ -178,7 +216,7 @@ func TestLongEstimatesTendToTheirLimit(t *testing.T) {
 	scaled := func(n int) float64 {
 		return float64(n) * estimateBound(t, estimated{n: n}.analysis(t, eea.Options{}), 0).BetaMax
 	}
-	got, want := 2*scaled(128)-scaled(64), longLimit() // the gap falls as 1/N
+	got, want := 2*scaled(128)-scaled(64), longLimit(1) // the gap falls as 1/N
 	if t.Logf("N beta_max tends to %.5f, and theory gives %.5f", got, want); math.Abs(got/want-1) > 0.002 {
 		t.Fail()
 	}

@@ -33,6 +33,7 @@ type Problem struct {
 	Colours   map[string]Colour // by the name of the source; the others are white
 	Estimate  model.Sequence    // of a path, for the recursion of path.star alone
 	Start     float64           // a step size near the bound under independence, such as 2 / tr R
+	MayRing   bool              // the update may come late, so that its loop has a resonance (see beats.go)
 }
 
 // Options control the search.
@@ -40,6 +41,14 @@ type Options struct {
 	Tolerance float64 // the most, as a share, that the interval should reach either way; positive
 	Seed      uint64
 	Progress  func(done float64) // if set, hears a rough share, from one goroutine at a time
+}
+
+// part returns the options of a search that takes the progress from one share to another.
+func (o Options) part(from, to float64) Options {
+	if whole := o.Progress; whole != nil {
+		o.Progress = func(done float64) { whole(from + (to-from)*done) }
+	}
+	return o
 }
 
 // A Point is an estimate of log rho at one step size.
@@ -56,8 +65,22 @@ type Result struct {
 
 // Bound estimates the step size at which the mean square of the deviations stops decaying. It
 // comes down to it by the secant method, learning a proposal on the way, and then doubles its
-// populations until the interval is within the tolerance or the work allowed is spent.
+// populations until the interval is within the tolerance or the work allowed is spent. A problem
+// that may ring is searched again from other bursts.
 func Bound(ctx context.Context, p Problem, o Options) (Result, error) {
+	if !p.MayRing {
+		return boundOfRuns(ctx, p, o)
+	}
+	const firstShare = 0.7 // of the work, since the further searches seldom go beyond their descents
+	result, err := boundOfRuns(ctx, p, o.part(0, firstShare))
+	if err != nil {
+		return Result{}, err
+	}
+	return lowerByBeats(ctx, p, o.part(firstShare, 1), result)
+}
+
+// boundOfRuns is the search that starts from plain runs.
+func boundOfRuns(ctx context.Context, p Problem, o Options) (Result, error) {
 	s, r, err := newSearch(p, o)
 	if err != nil {
 		return Result{}, err

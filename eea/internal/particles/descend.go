@@ -167,7 +167,7 @@ func (s *search) forget() (restore func()) {
 	proposals := make([]*proposal, len(s.sources))
 	for i, source := range s.sources {
 		proposals[i] = source.proposal
-		source.proposal = source.newProposal(source.alphabet)
+		source.proposal = source.newProposal(source.alphabet, source.plainRuns())
 	}
 	s.elders = nil
 	return func() {

@@ -23,6 +23,7 @@
 //
 //	bound.go                 the entry points
 //	descend.go, refine.go    the search for the crossing, in rounds of several populations
+//	beats.go                 further searches, where a late update rings; probe.go finds their starts
 //	round.go, reading.go     one round, and the line through its values of log rho
 //	interval.go              the 95% interval
 //	work.go                  the length and the cost of a round

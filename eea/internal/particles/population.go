@@ -51,6 +51,8 @@ func newPopulation(d *dynamics, beta float64, particles int, g *random.Generator
 // factor of over 1e240 before it overflows or vanishes.
 const leastSize, mostSize = 1e-60, 1e60
 
+func inRange(size float64) bool { return leastSize < size && size < mostSize }
+
 // step moves every particle on, and returns the log of the growth of the total weight. Unless
 // weighted, it only fills the delay lines.
 func (p *population) step(weighted bool) float64 {
@@ -71,7 +73,7 @@ func (p *population) step(weighted bool) float64 {
 			if payment[lane] > top && weights[lane] > 0 {
 				top = payment[lane]
 			}
-			if !(leastSize < size[lane] && size[lane] < mostSize) {
+			if !inRange(size[lane]) {
 				p.rescale(block, lane)
 			}
 		}
@@ -88,6 +90,11 @@ func (p *population) advance(block *evaluate.Block) {
 	for _, s := range p.sources {
 		s.draw(block, p.generator)
 	}
+	p.respond(block)
+}
+
+// respond is the part of a step that follows the draws.
+func (p *population) respond(block *evaluate.Block) {
 	p.sampleProgram.Run(block)
 	p.update.Run(block)
 	p.sizeProgram.Run(block)

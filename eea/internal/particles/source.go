@@ -84,7 +84,7 @@ func newSource(l *evaluate.Layout, o outline) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.proposal = s.newProposal(letters)
+	s.proposal = s.newProposal(letters, s.plainRuns())
 	for range s.regimes {
 		for part := range s.u {
 			s.pull[part] = append(s.pull[part], l.Scratch())
@@ -97,16 +97,22 @@ func newSource(l *evaluate.Layout, o outline) (*source, error) {
 	return s, nil
 }
 
-// newProposal returns a proposal for this source that has learnt nothing.
-func (s *source) newProposal(a *alphabet) *proposal {
-	// A real source bursts in runs of one sign, or of alternating signs.
-	runs := [][]float64{{1}, {-1}}
-	if len(s.u) == 2 {
-		for i, angle := range s.resonances {
-			runs[i] = []float64{math.Cos(angle), -math.Sin(angle)} // Re(exp(j angle) u)
-		}
-	}
+// newProposal returns a proposal for this source that has learnt nothing. runs are as for lastingRegimes.
+func (s *source) newProposal(a *alphabet, runs [][]float64) *proposal {
 	return newProposal(a, len(s.context(0, 0)), len(s.dues), runs)
+}
+
+// plainRuns returns the runs in which each sample follows the last. A real source bursts in runs of one sign, or
+// of alternating signs.
+func (s *source) plainRuns() [][]float64 {
+	if len(s.u) == 1 {
+		return [][]float64{{1}, {-1}}
+	}
+	var runs [][]float64
+	for _, angle := range s.resonances {
+		runs = append(runs, []float64{math.Cos(angle), -math.Sin(angle)}) // Re(exp(j angle) u)
+	}
+	return runs
 }
 
 // instalments returns dues, given how much the recursion uses each lag of x. They add up to 1, so
