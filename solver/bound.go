@@ -115,7 +115,11 @@ func (w *Workspace) Bound(ctx context.Context, b Block, s Search) (float64, erro
 			b.Start(y)
 			reach /= closer
 			willPolish = reach > 2*nearRoot/closer/closer
+			distance := known.unstable.at - next
 			next, known = known.unstable.at, newBracket()
+			if !willPolish {
+				known = newBracketNear(distance)
+			}
 		}
 		at = next
 		accuracy.mayGuess = false // only the start is known to be well above the bound

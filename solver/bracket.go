@@ -13,12 +13,23 @@ type bracket struct {
 	stable          float64 // the highest stable point, or -Inf
 	unstable, older point   // the two lowest unstable points, or at +Inf
 	last            point
-	misses          int // stable points in a row
+	misses          int     // stable points in a row
+	leastFall       float64 // from the first unstable point, in log beta
 }
 
 func newBracket() bracket {
+	const leastFall = 0.05 // a rough secant needs its points this far apart
 	unknown := point{at: math.Inf(1)}
-	return bracket{stable: math.Inf(-1), unstable: unknown, older: unknown}
+	return bracket{stable: math.Inf(-1), unstable: unknown, older: unknown, leastFall: leastFall}
+}
+
+// newBracketNear is for fine eigenvalues, from a point that seems to be some distance above the root. It
+// keeps above that, since one eigenvalue among the slow modes can cost more than all the others.
+func newBracketNear(distance float64) bracket {
+	const leastFall = 1e-3
+	b := newBracket()
+	b.leastFall = min(b.leastFall, max(distance/2, leastFall))
+	return b
 }
 
 func (b *bracket) width() float64 { return b.unstable.at - b.stable }
@@ -39,10 +50,7 @@ func (b *bracket) add(p point) {
 func (b *bracket) next() (at, slope float64) {
 	// These limits on a fall in log beta trade the number of points against the risk of
 	// landing among the slow modes.
-	const (
-		leastFirstFall, mostFirstFall = 0.05, 3
-		mostFall                      = 1
-	)
+	const mostFirstFall, mostFall = 3, 1
 	top := b.unstable
 	switch {
 	case math.IsInf(top.at, 1):
@@ -51,7 +59,7 @@ func (b *bracket) next() (at, slope float64) {
 	case b.misses == 0 && !finite(b.older.growth+b.older.at):
 		// There is no secant yet. log rho rises no faster than about 3 log beta, so this
 		// seldom overshoots.
-		at = top.at - min(max(top.growth/3, leastFirstFall), mostFirstFall)
+		at = top.at - min(max(top.growth/3, b.leastFall), mostFirstFall)
 	case b.misses == 0:
 		slope = top.slopeTo(b.older)
 		at = top.at - mostFall
