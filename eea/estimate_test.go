@@ -154,6 +154,16 @@ func TestEstimateOfAUsersRecursionIsTheSameOnAnyCores(t *testing.T) {
 	compareBounds(t, "momentum", alone, a, 0)
 }
 
+// No method has IA's bound of this model, and that must not cost it the estimate.
+func TestEstimateOfAnAutoregressionThroughAPath(t *testing.T) {
+	path := []float64{0, 1}
+	e := estimateBound(t, estimated{n: 2, ar: []float64{0.1}, path: path}.analysis(t, eea.Options{}), 1)
+	firstTaps := estimated{n: 2, b: []float64{1, 0.1, 0.01, 0.001}, path: path}
+	if !compareBounds(t, "ar and path", e, firstTaps.analysis(t, eea.Options{}), 0) || !math.IsNaN(e.BetaMaxIA) {
+		t.Errorf("got %+v", e)
+	}
+}
+
 // longLimit returns the limit of N beta_max for white Gaussian input and a path P, by large deviations. In a
 // burst of spectrum S, the weights are multiplied by z at each step if N beta times the mean of S g is 1, where
 //

@@ -3,7 +3,6 @@ package eea
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -173,7 +172,7 @@ func (q *inquiry) estimatedStability(ctx context.Context, m method.Bounder) (met
 	a, need := q.analysis, q.boundNeed()
 	need.Trace = false
 	ia, err := a.AtOrder(0).within(mostForIA).bound(ctx, need)
-	if errors.Is(err, ErrTooLarge) {
+	if isBeyondBounds(err) {
 		ia.BetaMax = math.NaN()
 	} else if err != nil {
 		return ia, nil, err
