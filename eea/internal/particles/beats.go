@@ -24,13 +24,9 @@ func (b beat) shape(k int) complex128 {
 	return cmplx.Rect(math.Cos(b.rate*float64(k)), b.carrier*float64(k))
 }
 
-// lowerByBeats searches again from each of the worst beats, and returns the lowest result.
-func lowerByBeats(ctx context.Context, p Problem, o Options, lowest Result) (Result, error) {
-	d, err := newDynamics(p)
-	if err != nil {
-		return Result{}, err
-	}
-	beats := d.worstBeats(ctx, lowest.BetaMax)
+// lowerByBeats searches again from each beat, and returns the lowest result.
+func lowerByBeats(ctx context.Context, beats []beat, p Problem, o Options, lowest Result) (Result, error) {
+	var err error
 	for i, b := range beats {
 		share := 1 / float64(len(beats))
 		lowest, err = lowerBy(ctx, b, p, o.part(share*float64(i), share*float64(i+1)), lowest)

@@ -68,23 +68,25 @@ type Result struct {
 // populations until the interval is within the tolerance or the work allowed is spent. A problem
 // that may ring is searched again from other bursts.
 func Bound(ctx context.Context, p Problem, o Options) (Result, error) {
-	if !p.MayRing {
-		return boundOfRuns(ctx, p, o)
-	}
-	const firstShare = 0.7 // of the work, since the further searches seldom go beyond their descents
-	result, err := boundOfRuns(ctx, p, o.part(0, firstShare))
-	if err != nil {
-		return Result{}, err
-	}
-	return lowerByBeats(ctx, p, o.part(firstShare, 1), result)
-}
-
-// boundOfRuns is the search that starts from plain runs.
-func boundOfRuns(ctx context.Context, p Problem, o Options) (Result, error) {
 	s, r, err := newSearch(p, o)
 	if err != nil {
 		return Result{}, err
 	}
+	if !p.MayRing || len(s.sources) == 0 { // without a source nothing bursts
+		return s.bound(ctx, r)
+	}
+	const firstShare = 0.7 // of the work, since the further searches seldom go beyond their descents
+	s.Options = o.part(0, firstShare)
+	result, err := s.bound(ctx, r)
+	if err != nil {
+		return Result{}, err
+	}
+	beats := s.worstBeats(ctx, result.BetaMax)
+	return lowerByBeats(ctx, beats, p, o.part(firstShare, 1), result)
+}
+
+// bound is the search that starts from plain runs.
+func (s *search) bound(ctx context.Context, r round) (Result, error) {
 	r, got, err := s.descend(ctx, r)
 	if err != nil {
 		return Result{}, err

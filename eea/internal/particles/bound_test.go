@@ -67,6 +67,22 @@ func (f lms) problem(t *testing.T) particles.Problem {
 	return p
 }
 
+// w(k+1) = (1 - beta) w(k) has the bound 2, and no source in which to try a beat.
+func TestBoundOfARecursionWithoutASource(t *testing.T) {
+	b := moments.NewBuilder()
+	w := b.State("w", moments.Number(1))
+	b.Update(w, w.Minus(moments.Step().Times(w)))
+	recursion, err := b.Recursion(w, w)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := particles.Problem{Recursion: recursion, Start: 2, MayRing: true}
+	r, err := particles.Bound(t.Context(), p, particles.Options{Tolerance: 0.01})
+	if err != nil || !(r.Interval[0] <= 2 && 2 <= r.Interval[1]) {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestCheckRefusesWhatBoundDoes(t *testing.T) {
 	symbolic := lms{taps: 2, law: gaussian}.problem(t)
 	symbolic.Recursion.Sources[0].MomentName = "gamma"
