@@ -116,8 +116,10 @@ func (w *Workspace) Bound(ctx context.Context, b Block, s Search) (float64, erro
 			reach /= closer
 			willPolish = reach > 2*nearRoot/closer/closer
 			distance := known.unstable.at - next
-			next, known = known.unstable.at, newBracket()
-			if !willPolish {
+			next = known.unstable.at
+			if willPolish {
+				known = newBracket()
+			} else {
 				known = newBracketNear(distance)
 			}
 		}

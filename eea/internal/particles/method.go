@@ -91,6 +91,7 @@ func (m Method) estimate(ctx context.Context, search func(Problem) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
+	p.MayRing = m.Model == nil || !m.Model.Algorithm.IsLMS() || len(m.Model.PathTaps()) > 1
 	ceiling := math.Inf(1)
 	if p.Colours == nil {
 		p.Start, err = m.Independent(ctx, 2)
@@ -130,7 +131,6 @@ func problemOf(s method.Subject) (p Problem, err error) {
 	case len(f.AR) > 0:
 		return p, model.Invalid("AR", "goes with particles only for lms without `Xi`")
 	}
-	p.MayRing = f == nil || !f.Algorithm.IsLMS() || len(f.PathTaps()) > 1
 	p.Recursion, err = s.Recursion() // the gains of a transform depend on the colour
 	return p, err
 }
@@ -149,7 +149,6 @@ func colouredProblem(m model.Model) (p Problem, err error) {
 	if len(m.PathTaps()) > 1 {
 		white = throughPath(white, m.InputPower())
 		p.Estimate = model.SequenceOf(m.EstimateTaps())
-		p.MayRing = true
 	}
 	p.Recursion, err = white.Recursion(model.Symbols{})
 	p.Start = 2 / (float64(m.N)*m.InputPower()*m.PathGain() + m.Leak.Float())
